@@ -1,0 +1,64 @@
+// Package cache owns Trellis's folder on the user's machine, and fetches pinned files into it.
+// A file appears under its final name only when it is whole and its checksum is right.
+package cache
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+)
+
+// Path joins names onto the cache folder: TRELLIS_HOME, or else "trellis" in the user's cache folder.
+// The result is absolute, and need not exist.
+func Path(names ...string) (string, error) {
+	home := os.Getenv("TRELLIS_HOME")
+	if home == "" {
+		base, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("no folder for the cache (%w): set TRELLIS_HOME", err)
+		}
+		home = filepath.Join(base, "trellis")
+	}
+	return filepath.Abs(filepath.Join(home, filepath.Join(names...)))
+}
+
+// Write makes the file at path, and its folder, from what fill writes. If fill fails, path stays as it was.
+func Write(path string, fill func(io.Writer) error) error {
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithPermissions(0o644))
+	if err != nil {
+		return err
+	}
+	defer pending.Cleanup() //nolint:errcheck // It only removes the temporary file after a failure.
+	if err := fill(pending); err != nil {
+		return err
+	}
+	return pending.CloseAtomicallyReplace()
+}
+
+// WriteBytes is Write for content that is at hand.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// Lock waits until no other process works on path, and returns the function that lets the next one in.
+func Lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", path, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

@@ -1,0 +1,58 @@
+// Package result holds what training and prediction produce, as plain data: a run, its learning curve,
+// an analysed sentence, a table. Models fill these values, package view draws them, and their JSON forms
+// are what the command line prints and the store keeps.
+package result
+
+import (
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/metric"
+)
+
+// FormatVersion is the version of the JSON forms of Run and Table.
+const FormatVersion = 1
+
+// A Run records one training run: all that is needed to repeat it, and what it scored.
+type Run struct {
+	FormatVersion int `json:"format_version"`
+
+	Name     string      `json:"name"` // for a legend, such as "bilstm SLL"
+	Preset   string      `json:"preset"`
+	Profile  string      `json:"profile"`
+	Seed     uint64      `json:"seed"`
+	Settings []Setting   `json:"settings"`
+	Task     corpus.Task `json:"task"`
+
+	Corpus    string `json:"corpus"`
+	Synthetic bool   `json:"synthetic"`
+	DataHash  string `json:"data_hash"`
+
+	Device   string `json:"device"`   // "cpu" or "cuda"
+	Hardware string `json:"hardware"` // the processor and the number of cores
+	Commit   string `json:"commit,omitzero"`
+
+	Dev        metric.Scores `json:"dev,omitzero"`  // of the epoch that was kept
+	Test       metric.Scores `json:"test,omitzero"` // zero without a test set
+	Curve      []Point       `json:"curve"`
+	BestEpoch  int           `json:"best_epoch"`
+	Parameters int           `json:"parameters"`
+
+	TrainTokensPerSecond float64 `json:"train_tokens_per_s"` // over the steps, compiling included, scoring not
+	FirstStepSeconds     float64 `json:"first_step_seconds"` // from the process's start to the end of the first step
+	Seconds              float64 `json:"seconds"`
+
+	Notes []string `json:"notes,omitzero"` // such as which vectors were used, and how many words they covered
+}
+
+// A Setting is one choice of a preset, as --set spells it.
+type Setting struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// A Point on a learning curve is the state of a run after an epoch.
+type Point struct {
+	Epoch   int     `json:"epoch"` // from 1
+	Seconds float64 `json:"seconds"`
+	Loss    float64 `json:"loss"` // the epoch's mean training loss a token, in nats
+	Dev     float64 `json:"dev"`  // the task's main score
+}

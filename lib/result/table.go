@@ -1,0 +1,55 @@
+package result
+
+// A Table sets published figures beside ours.
+type Table struct {
+	FormatVersion int `json:"format_version"`
+
+	Name    string   `json:"name"`    // such as "wll-vs-sll"
+	Title   string   `json:"title"`   // the question that it answers
+	Source  string   `json:"source"`  // where the published figures come from
+	Columns []Column `json:"columns"` // each row has one cell for each
+	Rows    []Row    `json:"rows"`
+	Claims  []Claim  `json:"claims,omitzero"`
+	Notes   []string `json:"notes,omitzero"` // departures from the papers, and the like
+}
+
+// A Column is one score on one corpus.
+type Column struct {
+	Name        string `json:"name"`                  // such as "Chunks"
+	Measure     string `json:"measure"`               // such as "F1"
+	Corpus      string `json:"corpus"`                // the corpus of our figures
+	Synthetic   bool   `json:"synthetic,omitzero"`    // that corpus is synthetic, and must be labelled so
+	PublishedOn string `json:"published_on,omitzero"` // the corpus of the published figures
+	StandIn     bool   `json:"stand_in,omitzero"`     // the two differ, so their figures cannot be compared
+}
+
+// A Row is one model.
+type Row struct {
+	Name  string `json:"name"`  // what --rows takes, such as "window-sll"
+	Label string `json:"label"` // for a reader, such as "Window, SLL"
+	Cells []Cell `json:"cells"`
+}
+
+// A Cell holds whichever figures exist for a row and a column.
+type Cell struct {
+	Published *float64 `json:"published,omitzero"`
+	Recorded  *Figure  `json:"recorded,omitzero"` // ours, from the project's reports folder
+	Yours     *Figure  `json:"yours,omitzero"`    // from the user's own store
+}
+
+// A Figure sums up the test scores of runs that differ only in their seeds.
+type Figure struct {
+	Mean    float64 `json:"mean"`
+	Spread  float64 `json:"spread"`  // the sample standard deviation; 0 for one run
+	Seconds float64 `json:"seconds"` // the mean time of a run
+	Runs    []Run   `json:"runs"`
+}
+
+// A Claim is a statement that one row beats another, and what a paired bootstrap test makes of it.
+type Claim struct {
+	Text  string  `json:"text"`  // such as "SLL beats WLL with the window network"
+	Yours bool    `json:"yours"` // tested on the user's own runs, not the recorded ones
+	Gain  float64 `json:"gain"`  // the difference of the two means
+	P     float64 `json:"p"`     // one-sided
+	Holds bool    `json:"holds"` // Gain > 0 and P < 0.05
+}

@@ -1,0 +1,46 @@
+package result
+
+import "github.com/trellis/trellis/lib/corpus"
+
+// A Tagging is what a tagger believes about one sentence.
+type Tagging struct {
+	Words       []string `json:"words"`
+	Tags        []string `json:"tags"`        // the best sequence
+	Probability float64  `json:"probability"` // of that whole sequence
+
+	TagSet    []string    `json:"tag_set"`
+	Marginals [][]float64 `json:"marginals"` // [word][tag of TagSet]; each row sums to 1
+
+	Spans        []ProbableSpan `json:"spans,omitzero"`        // those that Tags mark, in tasks that have spans
+	Alternatives []TagSequence  `json:"alternatives,omitzero"` // the k best sequences, when asked for
+}
+
+// A ProbableSpan is a span with the total probability of the sequences that hold exactly it.
+type ProbableSpan struct {
+	corpus.Span
+	Probability float64 `json:"probability"`
+}
+
+// A TagSequence is one way to tag a sentence.
+type TagSequence struct {
+	Tags        []string `json:"tags"`
+	Probability float64  `json:"probability"`
+}
+
+// Transitions are a chain's scores for one tag after another. A forbidden move is -Inf.
+type Transitions struct {
+	TagSet []string
+	Scores [][]float64 // [from][to]
+}
+
+// A Contrast is one sentence as its corpus and several models annotate it.
+type Contrast struct {
+	Words []string  `json:"words"`
+	Lines []Reading `json:"lines"` // the first is the one that the others are checked against
+}
+
+// A Reading is one annotation of a sentence. A part-of-speech tag is a span of one word.
+type Reading struct {
+	Name  string        `json:"name"` // such as "gold" or "bilstm WLL"
+	Spans []corpus.Span `json:"spans"`
+}
