@@ -1,0 +1,226 @@
+package corpus
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxLineBytes = 1 << 20
+	maxWords     = 10_000 // in a sentence
+	blockBytes   = 1 << 16
+)
+
+// A source gives the lines of one file as UTF-8, and lets a reader look ahead.
+// After a fault it gives no more lines, and err says why.
+type source struct {
+	name        string
+	number      int // of the last line that next gave
+	err         error
+	interactive bool // a person is typing, so looking ahead would keep them waiting
+
+	file    *os.File
+	text    io.Reader
+	decoded bool   // from another encoding, whose decoder turns invalid bytes into U+FFFD
+	advice  string // what to do about invalid bytes
+	ahead   []string
+	pending []byte // read, but not yet split into lines
+	afterCR bool
+	ended   bool
+}
+
+func openSource(path, encoding string) (*source, error) {
+	s := &source{name: path, advice: "name its encoding, such as --encoding windows-1252"}
+	var decoder transform.Transformer = transform.Nop
+	if encoding != "" {
+		named, err := htmlindex.Get(encoding)
+		if err != nil {
+			named, err = htmlindex.Get(strings.NewReplacer("-", "", "_", "").Replace(encoding))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("unknown --encoding %q: try utf-8, utf-16le, latin1, windows-1252 or gb18030", encoding)
+		}
+		if named != unicode.UTF8 {
+			decoder, s.decoded = named.NewDecoder(), true
+		}
+	}
+	file := os.Stdin
+	if path == "-" {
+		s.name = "standard input"
+		info, err := file.Stat()
+		s.interactive = err == nil && info.Mode()&os.ModeCharDevice != 0
+	} else {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		s.file = file
+	}
+	raw := bufio.NewReaderSize(file, blockBytes)
+	if startsWith(raw, "\x1f\x8b") {
+		unzipped, err := gzip.NewReader(raw)
+		if err != nil {
+			s.close()
+			return nil, fmt.Errorf("%s: %w", s.name, err)
+		}
+		raw = bufio.NewReaderSize(unzipped, blockBytes)
+	}
+	s.decoded = s.decoded || startsWith(raw, "\xff\xfe") || startsWith(raw, "\xfe\xff")
+	s.text = transform.NewReader(raw, unicode.BOMOverride(decoder))
+	return s, nil
+}
+
+func startsWith(r *bufio.Reader, mark string) bool {
+	start, _ := r.Peek(len(mark)) // A failure comes again at the first read.
+	return string(start) == mark
+}
+
+func (s *source) close() {
+	if s.file != nil {
+		s.file.Close()
+	}
+}
+
+// errorAt makes the error for a fault on a line of this file.
+func (s *source) errorAt(line int, cause error) error {
+	return fmt.Errorf("%s:%d: %w", s.name, line, cause)
+}
+
+// peek returns the line i places after the last one given.
+func (s *source) peek(i int) (string, bool) {
+	for i >= len(s.ahead) {
+		if s.ended {
+			return "", false
+		}
+		s.fill()
+	}
+	return s.ahead[i], true
+}
+
+func (s *source) next() (string, bool) {
+	line, ok := s.peek(0)
+	if ok {
+		s.ahead = s.ahead[1:]
+		s.number++
+	}
+	return line, ok
+}
+
+// sample returns up to n coming lines without using them up.
+func (s *source) sample(n int) []string {
+	if s.interactive {
+		n = 1
+	}
+	s.peek(n - 1)
+	return s.ahead[:min(n, len(s.ahead))]
+}
+
+// fill reads until there are more whole lines. They share one string, which saves an allocation a line.
+func (s *source) fill() {
+	if s.pending == nil {
+		s.pending = make([]byte, 0, blockBytes)
+	}
+	if len(s.pending) == cap(s.pending) {
+		if len(s.pending) >= maxLineBytes {
+			s.fail(fmt.Errorf("the line is longer than the limit of %d bytes", maxLineBytes))
+			return
+		}
+		s.pending = append(make([]byte, 0, 2*len(s.pending)), s.pending...)
+	}
+	old := len(s.pending)
+	n, err := s.text.Read(s.pending[old:cap(s.pending)])
+	s.pending = s.pending[:old+n]
+	whole := 0
+	if errors.Is(err, io.EOF) {
+		whole, s.ended = len(s.pending), true
+	} else if i := bytes.LastIndexAny(s.pending[old:], "\r\n"); i >= 0 {
+		whole = old + i + 1
+	}
+	if whole > 0 {
+		s.split(string(s.pending[:whole]))
+		s.pending = s.pending[:copy(s.pending, s.pending[whole:])]
+	}
+	if err != nil && !s.ended {
+		s.fail(fmt.Errorf("the file is cut short or unreadable: %w", err))
+	}
+}
+
+func (s *source) split(block string) {
+	if s.afterCR {
+		block = strings.TrimPrefix(block, "\n")
+	}
+	s.afterCR = strings.HasSuffix(block, "\r")
+	if strings.IndexByte(block, '\r') >= 0 {
+		block = strings.ReplaceAll(strings.ReplaceAll(block, "\r\n", "\n"), "\r", "\n")
+	}
+	suspect := s.check(block) != nil
+	for block != "" {
+		var line string
+		line, block, _ = strings.Cut(block, "\n")
+		if suspect {
+			if err := s.check(line); err != nil {
+				s.fail(err)
+				return
+			}
+		}
+		// Joining files leaves their byte-order marks at the starts of lines.
+		if rest, ok := strings.CutPrefix(line, "\ufeff"); ok && !strings.HasPrefix(rest, "\t") && !strings.HasPrefix(rest, " ") {
+			line = rest
+		}
+		s.ahead = append(s.ahead, line)
+	}
+}
+
+func (s *source) check(text string) error {
+	switch {
+	case strings.IndexByte(text, 0) >= 0:
+		return fmt.Errorf("a zero byte, so this is not UTF-8 text: %s", strings.Replace(s.advice, "windows-1252", "utf-16le", 1))
+	case !utf8.ValidString(text):
+		return fmt.Errorf("bytes that are not UTF-8: %s", s.advice)
+	case s.decoded && strings.Contains(text, "\ufffd"):
+		return fmt.Errorf("bytes that are invalid in the file's encoding: %s", s.advice)
+	}
+	return nil
+}
+
+func (s *source) fail(cause error) {
+	s.ended, s.err = true, s.errorAt(s.number+len(s.ahead)+1, cause)
+}
+
+// trim removes spaces and tabs only: a no-break space belongs to its word.
+func trim(s string) string {
+	for s != "" && isGap(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && isGap(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+func isGap(c byte) bool { return c == ' ' || c == '\t' }
+
+// appendFields splits line at runs of spaces and tabs.
+func appendFields(fields []string, line string) []string {
+	for i := 0; i < len(line); i++ {
+		start := i
+		for i < len(line) && !isGap(line[i]) {
+			i++
+		}
+		if i > start {
+			fields = append(fields, line[start:i])
+		}
+	}
+	return fields
+}

@@ -1,0 +1,165 @@
+package corpus
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Vectors are word vectors in the order of their file.
+type Vectors struct {
+	Dim    int
+	Words  []string
+	Values []float32 // [len(Words), Dim], row by row
+}
+
+// Row returns the vector of Words[i].
+func (v *Vectors) Row(i int) []float32 { return v.Values[i*v.Dim : (i+1)*v.Dim] }
+
+// ReadVectors reads the text form of GloVe, word2vec or fastText vectors, with or without a header line.
+// It takes the words that keep accepts, or all if keep is nil. To end with no word is an error.
+func ReadVectors(path string, keep func(word string) bool) (*Vectors, error) {
+	src, err := openSource(path, "")
+	if err != nil {
+		return nil, err
+	}
+	defer src.close()
+	src.advice = "vectors must be UTF-8 text, not word2vec's or fastText's binary form"
+	v := &Vectors{}
+	promised, seen := -1, 0
+	for line, ok := src.next(); ok; line, ok = src.next() {
+		if line = trim(line); line == "" {
+			continue
+		}
+		if v.Dim == 0 {
+			fields := appendFields(nil, line)
+			if len(fields) == 2 && isNumber(fields[0]) && isNumber(fields[1]) && fields[1] != "0" {
+				promised, _ = strconv.Atoi(fields[0])
+				v.Dim, _ = strconv.Atoi(fields[1])
+				continue
+			}
+			for v.Dim < len(fields)-1 && isFloat(fields[len(fields)-1-v.Dim]) {
+				v.Dim++
+			}
+			if v.Dim == 0 {
+				return nil, src.errorAt(src.number, errors.New("expected a word and its numbers, or a header of two whole numbers"))
+			}
+		}
+		seen++
+		if err := v.add(line, keep); err != nil {
+			return nil, src.errorAt(src.number, err)
+		}
+	}
+	switch {
+	case src.err != nil:
+		return nil, src.err
+	case promised >= 0 && promised != seen:
+		return nil, fmt.Errorf("%s: the header promises %d vectors but the file has %d: fetch it again, or remove the header line", src.name, promised, seen)
+	case seen == 0:
+		return nil, fmt.Errorf("%s holds no vectors", src.name)
+	case len(v.Words) == 0:
+		return nil, fmt.Errorf("%s: none of its %d words is among those wanted: is it for another language?", src.name, seen)
+	}
+	return v, nil
+}
+
+func (v *Vectors) add(line string, keep func(string) bool) error {
+	word, numbers, _ := strings.Cut(line, " ")
+	if strings.Count(line, " ") != v.Dim || strings.Contains(line, "\t") || strings.Contains(line, "  ") {
+		// The rare line: other spacing, a word that holds a space, or the wrong count.
+		fields := appendFields(nil, line)
+		words := len(fields) - v.Dim
+		if words < 1 || words > 1 && isFloat(fields[words-1]) {
+			return fmt.Errorf("%q has %d numbers, but the vectors have %d", fields[0], len(fields)-1, v.Dim)
+		}
+		word, numbers = strings.Join(fields[:words], " "), strings.Join(fields[words:], " ")
+	}
+	if keep != nil && !keep(word) {
+		return nil
+	}
+	if cap(v.Values)-len(v.Values) < v.Dim {
+		v.Values = slices.Grow(v.Values, len(v.Values)+v.Dim)
+	}
+	for numbers != "" {
+		value, n := parseDecimal(numbers)
+		if n == 0 {
+			field, _, _ := strings.Cut(numbers, " ")
+			parsed, err := strconv.ParseFloat(field, 32)
+			if err != nil || math.IsNaN(parsed) || math.IsInf(parsed, 0) {
+				return fmt.Errorf("%q in the vector of %q is not a finite number", field, word)
+			}
+			value, n = float32(parsed), len(field)
+		}
+		v.Values = append(v.Values, value)
+		numbers = numbers[min(n+1, len(numbers)):]
+	}
+	v.Words = append(v.Words, strings.Clone(word))
+	return nil
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// parseDecimal reads a plain decimal such as -0.125 from the start of s, up to a space, and returns its length.
+// It returns 0 for any other form. It is several times quicker than strconv, which matters for millions of numbers.
+func parseDecimal(s string) (value float32, length int) {
+	start, sign := 0, int64(1)
+	if s[0] == '-' {
+		start, sign = 1, -1
+	}
+	digits, point, i := int64(0), -1, start
+	for ; i < len(s) && s[i] != ' '; i++ {
+		if d := s[i] - '0'; d <= 9 {
+			digits = digits*10 + int64(d)
+		} else if s[i] == '.' && point < 0 && i > start {
+			point = i
+		} else {
+			return 0, 0
+		}
+	}
+	if point < 0 || i-start >= len(powersOfTen) {
+		return 0, 0
+	}
+	return float32(float64(sign*digits) / powersOfTen[i-point-1]), i
+}
+
+func isFloat(s string) bool {
+	_, err := strconv.ParseFloat(s, 64)
+	return err == nil
+}
+
+// isNumber reports whether s is a whole number of at most nine digits.
+func isNumber(s string) bool {
+	for i := range len(s) {
+		if s[i] < '0' || s[i] > '9' {
+			return false
+		}
+	}
+	return s != "" && len(s) <= 9
+}
+
+// Write writes v as word2vec text. It refuses a word that is empty or holds a space, tab or line break.
+func (v *Vectors) Write(w io.Writer) error {
+	if len(v.Values) != len(v.Words)*v.Dim {
+		return fmt.Errorf("%d values do not make %d vectors of dimension %d", len(v.Values), len(v.Words), v.Dim)
+	}
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, len(v.Words), v.Dim)
+	for i, word := range v.Words {
+		if word == "" || strings.ContainsAny(word, " \t\r\n") {
+			return fmt.Errorf("word2vec text cannot hold the word %q", word)
+		}
+		line := append(out.AvailableBuffer(), word...)
+		for _, value := range v.Row(i) {
+			line = strconv.AppendFloat(append(line, ' '), float64(value), 'g', -1, 32)
+		}
+		if _, err := out.Write(append(line, '\n')); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,142 @@
+package metric
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trellis/trellis/lib/corpus"
+)
+
+// Compare counts, sentence by sentence, how far predicted agrees with gold on a task.
+//
+//   - POS: words with the right tag.
+//   - Chunk and NER: spans with the right ends and label, as conlleval counts them.
+//   - Segment: words with the right ends. Both sides must have the same characters.
+//   - SRL: arguments, as the CoNLL-2005 scorer counts them.
+//   - Dependency: words with the right head and relation. Punctuation counts, and subtypes of relations do not.
+//
+// Sentences that do not pair up, or lack the task's layer, are an error.
+func Compare(task corpus.Task, gold, predicted []corpus.Sentence) (Tally, error) {
+	tally := Tally{Measure: F1, Sentences: make([]Counts, len(gold))}
+	switch task {
+	case corpus.POS:
+		tally.Measure = Accuracy
+	case corpus.Dependency:
+		tally.Measure = LAS
+	case corpus.Chunk, corpus.NER, corpus.Segment, corpus.SRL:
+	default:
+		return Tally{}, fmt.Errorf("there is no scorer for the task %q", task)
+	}
+	if err := checkPairs(task, gold, predicted); err != nil {
+		return Tally{}, err
+	}
+	for i, g := range gold {
+		p, counts := predicted[i], &tally.Sentences[i]
+		switch task {
+		case corpus.POS:
+			*counts = Counts{Correct: agreements(g.POS, p.POS), Gold: len(g.POS), Predicted: len(p.POS)}
+		case corpus.Dependency:
+			*counts = compareArcs(g, p)
+		case corpus.SRL:
+			var report SRLReport
+			report.add(g, p)
+			*counts = report.Overall
+		default:
+			*counts = match(g.Spans(task), p.Spans(task))
+		}
+	}
+	return tally, nil
+}
+
+func checkPairs(task corpus.Task, gold, predicted []corpus.Sentence) error {
+	if len(gold) != len(predicted) {
+		return fmt.Errorf("the gold has %d sentences but the prediction has %d", len(gold), len(predicted))
+	}
+	for i := range gold {
+		if err := checkPair(task, gold[i], predicted[i]); err != nil {
+			return fmt.Errorf("sentence %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func checkPair(task corpus.Task, gold, predicted corpus.Sentence) error {
+	n := len(gold.Words)
+	switch {
+	case task == corpus.Segment:
+		if !slices.Equal(corpus.Characters(gold.Words...), corpus.Characters(predicted.Words...)) {
+			return errors.New("the gold and the prediction have different characters")
+		}
+	case len(predicted.Words) != n:
+		return fmt.Errorf("the gold has %d words but the prediction has %d", n, len(predicted.Words))
+	case n == 0:
+	case !gold.Has(task):
+		return fmt.Errorf("the gold has no %s annotation", task)
+	case task == corpus.POS && (len(gold.POS) != n || len(predicted.POS) != n):
+		return fmt.Errorf("%d words, but %d gold and %d predicted tags", n, len(gold.POS), len(predicted.POS))
+	case task == corpus.Dependency && (len(gold.Heads) != n || len(predicted.Heads) != n):
+		return fmt.Errorf("%d words, but %d gold and %d predicted heads", n, len(gold.Heads), len(predicted.Heads))
+	}
+	return nil
+}
+
+// agreements counts the places where two lists of one length are equal.
+func agreements(gold, predicted []string) int {
+	n := 0
+	for i := range gold {
+		if gold[i] == predicted[i] {
+			n++
+		}
+	}
+	return n
+}
+
+// match compares two sets.
+func match[T comparable](gold, predicted []T) Counts {
+	counts := Counts{Gold: len(gold), Predicted: len(predicted)}
+	for _, item := range gold {
+		if slices.Contains(predicted, item) {
+			counts.Correct++
+		}
+	}
+	return counts
+}
+
+// matchByLabel compares two sets, adding to each label's counts.
+func matchByLabel[T comparable](labels map[string]Counts, gold, predicted []T, label func(T) string) {
+	for _, item := range gold {
+		counts := labels[label(item)]
+		counts.Gold++
+		if slices.Contains(predicted, item) {
+			counts.Correct++
+		}
+		labels[label(item)] = counts
+	}
+	for _, item := range predicted {
+		counts := labels[label(item)]
+		counts.Predicted++
+		labels[label(item)] = counts
+	}
+}
+
+func compareArcs(gold, predicted corpus.Sentence) Counts {
+	relation := func(s corpus.Sentence, i int) string {
+		if i >= len(s.Relations) {
+			return ""
+		}
+		name, _, _ := strings.Cut(s.Relations[i], ":")
+		return name
+	}
+	counts := Counts{Gold: len(gold.Words), Predicted: len(gold.Words)}
+	for i := range gold.Words {
+		if gold.Heads[i] == predicted.Heads[i] {
+			counts.Attached++
+			if relation(gold, i) == relation(predicted, i) {
+				counts.Correct++
+			}
+		}
+	}
+	return counts
+}

@@ -1,0 +1,6 @@
+// Package metric scores predictions as the shared tasks' own scripts do, and tests whether a gain is more than chance.
+//
+// [Compare] gives a [Tally] of counts a sentence, from which come the [Scores] and the paired [Bootstrap].
+// [CoNLLEval] and [SRLEval] add the figures for each label, and print what conlleval and srl-eval.pl print.
+// All scores are percentages, and one with nothing to divide by is 0.
+package metric
