@@ -1,0 +1,131 @@
+package chain
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/trellis/trellis/lib/structure"
+	"github.com/trellis/trellis/lib/structure/internal/vec"
+)
+
+// viterbi is the memory of one call to Best. It works with costs, which are negated
+// scores, and lists only the allowed moves into each tag.
+type viterbi struct {
+	chart    []float64 // [t][y]: the least cost of positions 0..t that end in y
+	costs    []float64 // the moves into y are costs[ends[y]:ends[y+1]]
+	sources  []int32   // the tag that each move leaves
+	ends     []int
+	cheapest []float64 // [y]: the least cost of a move into y
+	path     []int
+}
+
+var viterbis = sync.Pool{New: func() any { return new(viterbi) }}
+
+func resize[T any](x []T, n int) []T { return slices.Grow(x[:0], n)[:n] }
+
+// Best is the Viterbi algorithm, tuned: a position costs only as much as the moves that
+// are allowed. It keeps no back-pointers, and finds each again on the way back.
+func (s Space) Best(scores []float64) (structure.Solution, error) {
+	if s.Length <= 0 || s.Tags <= 0 {
+		return s.Plain().Best(scores)
+	}
+	if err := structure.Check(s, scores); err != nil {
+		return structure.Solution{}, err
+	}
+	v := viterbis.Get().(*viterbi)
+	defer viterbis.Put(v)
+	n, tags := s.Length, s.Tags
+	emissions, _, start, stop := s.Split(scores)
+	v.chart, v.path = resize(v.chart, n*tags), resize(v.path, n)
+	for y := range tags {
+		v.chart[y] = -start[y] - emissions[y]
+	}
+	for t := 1; t < n; t++ {
+		table := scores[s.Transition(t, 0, 0):]
+		if t == 1 || s.PerPosition {
+			v.listMoves(table, tags)
+		}
+		v.step(v.chart[t*tags:][:tags], v.chart[(t-1)*tags:][:tags], table, emissions[t*tags:])
+	}
+
+	tag, cost := lead(v.chart[(n-1)*tags:][:tags], stop, 1)
+	if math.IsInf(cost, 1) {
+		return structure.Solution{}, structure.ErrNoStructure
+	}
+	for t := n - 1; t > 0; t-- {
+		v.path[t] = tag
+		tag, _ = lead(v.chart[(t-1)*tags:][:tags], scores[s.Transition(t, 0, tag):], tags)
+	}
+	v.path[0] = tag
+	parts, err := s.Parts(v.path)
+	return structure.Solution{Parts: parts, Score: 0 - cost}, err
+}
+
+// lead returns the first x with the least costs[x] - scores[x*stride], and that value.
+func lead(costs, scores []float64, stride int) (best int, least float64) {
+	least = math.Inf(1)
+	for x, cost := range costs {
+		if cost -= scores[x*stride]; cost < least {
+			best, least = x, cost
+		}
+	}
+	return best, least
+}
+
+func (v *viterbi) listMoves(table []float64, tags int) {
+	v.costs, v.sources = resize(v.costs, tags*tags), resize(v.sources, tags*tags)
+	v.ends, v.cheapest = resize(v.ends, tags+1), resize(v.cheapest, tags)
+	costs, sources, count := v.costs, v.sources, 0
+	for y := range tags {
+		cheapest := math.Inf(1)
+		for x := range tags {
+			if cost := -table[x*tags+y]; cost <= math.MaxFloat64 {
+				costs[count], sources[count] = cost, int32(x)
+				cheapest = min(cheapest, cost)
+				count++
+			}
+		}
+		v.ends[y+1], v.cheapest[y] = count, cheapest
+	}
+}
+
+// step fills one position of the chart from the one before. It tries the move from the
+// leading tag first, and skips the rest where the runner-up could not catch up even by
+// the cheapest move, which is usual for a trained tagger.
+func (v *viterbi) step(next, previous, table, emissions []float64) {
+	leader, first, second := 0, math.Inf(1), math.Inf(1)
+	for x, cost := range previous {
+		if cost < first {
+			leader, first, second = x, cost, first
+		} else {
+			second = min(second, cost)
+		}
+	}
+	for y, score := range table[leader*len(next):][:len(next)] {
+		least := first - score
+		if least > second+v.cheapest[y] {
+			costs := v.costs[v.ends[y]:v.ends[y+1]]
+			if len(costs) == len(previous) {
+				least = vec.MinSum(previous, costs)
+			} else {
+				least = minGathered(previous, costs, v.sources[v.ends[y]:])
+			}
+		}
+		next[y] = least - emissions[y]
+	}
+}
+
+// minGathered is the least previous[sources[i]] + costs[i].
+func minGathered(previous, costs []float64, sources []int32) float64 {
+	sources = sources[:len(costs)]
+	a, b := math.Inf(1), math.Inf(1)
+	i := 1
+	for ; i < len(costs); i += 2 {
+		a, b = min(a, previous[sources[i-1]]+costs[i-1]), min(b, previous[sources[i]]+costs[i])
+	}
+	if i == len(costs) {
+		a = min(a, previous[sources[i-1]]+costs[i-1])
+	}
+	return min(a, b)
+}

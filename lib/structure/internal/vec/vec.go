@@ -1,0 +1,146 @@
+// Package vec holds the inner loops and scratch memory that the structures share.
+package vec
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// Fill sets every element of x to value.
+func Fill(x []float64, value float64) {
+	for i := range x {
+		x[i] = value
+	}
+}
+
+// Sum is Σ x[i].
+func Sum(x []float64) float64 {
+	sum := 0.0
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
+// Scale multiplies x by factor.
+func Scale(x []float64, factor float64) {
+	for i := range x {
+		x[i] *= factor
+	}
+}
+
+// Max is the largest element of x, or -Inf if x is empty.
+// It takes minima of negations, which compile to code without branches.
+func Max(x []float64) float64 {
+	a, b := math.Inf(1), math.Inf(1)
+	i := 1
+	for ; i < len(x); i += 2 {
+		a, b = min(a, -x[i-1]), min(b, -x[i])
+	}
+	if i == len(x) {
+		a = min(a, -x[i-1])
+	}
+	return -min(a, b)
+}
+
+// ArgMax is the index of the first largest element of x.
+func ArgMax(x []float64) int {
+	best := 0
+	for i, v := range x {
+		if v > x[best] {
+			best = i
+		}
+	}
+	return best
+}
+
+// MinSum is the least x[i] + y[i], or +Inf if x is empty.
+func MinSum(x, y []float64) float64 {
+	y = y[:len(x)]
+	a, b := math.Inf(1), math.Inf(1)
+	i := 1
+	for ; i < len(x); i += 2 {
+		a, b = min(a, x[i-1]+y[i-1]), min(b, x[i]+y[i])
+	}
+	if i == len(x) {
+		a = min(a, x[i-1]+y[i-1])
+	}
+	return min(a, b)
+}
+
+// ArgMinSum is the first index at which x[i] + y[i] is least.
+func ArgMinSum(x, y []float64) int {
+	best, least := 0, math.Inf(1)
+	for i, v := range x {
+		if sum := v + y[i]; sum < least {
+			best, least = i, sum
+		}
+	}
+	return best
+}
+
+// Dot is Σ x[i]·y[i].
+func Dot(x, y []float64) float64 {
+	y = y[:len(x)]
+	var a, b float64
+	i := 1
+	for ; i < len(x); i += 2 {
+		a += x[i-1] * y[i-1]
+		b += x[i] * y[i]
+	}
+	if i == len(x) {
+		a += x[i-1] * y[i-1]
+	}
+	return a + b
+}
+
+// AddVecMat adds Σ_r x[r]·m[r*stride+c] to each dst[c].
+func AddVecMat(dst, x, m []float64, stride int) {
+	n, r := len(dst), 0
+	for ; r+4 <= len(x); r += 4 {
+		x0, x1, x2, x3 := x[r], x[r+1], x[r+2], x[r+3]
+		m0, m1, m2, m3 := m[r*stride:][:n], m[(r+1)*stride:][:n], m[(r+2)*stride:][:n], m[(r+3)*stride:][:n]
+		for c := range dst {
+			dst[c] += (x0*m0[c] + x1*m1[c]) + (x2*m2[c] + x3*m3[c])
+		}
+	}
+	for ; r < len(x); r++ {
+		x0, m0 := x[r], m[r*stride:][:n]
+		for c := range dst {
+			dst[c] += x0 * m0[c]
+		}
+	}
+}
+
+// MatVec sets each dst[r] to Σ_c m[r*stride+c]·x[c].
+func MatVec(dst, m, x []float64, stride int) {
+	n, r := len(x), 0
+	for ; r+4 <= len(dst); r += 4 {
+		m0, m1, m2, m3 := m[r*stride:][:n], m[(r+1)*stride:][:n], m[(r+2)*stride:][:n], m[(r+3)*stride:][:n]
+		var s0, s1, s2, s3 float64
+		for c, v := range x {
+			s0 += m0[c] * v
+			s1 += m1[c] * v
+			s2 += m2[c] * v
+			s3 += m3[c] * v
+		}
+		dst[r], dst[r+1], dst[r+2], dst[r+3] = s0, s1, s2, s3
+	}
+	for ; r < len(dst); r++ {
+		dst[r] = Dot(x, m[r*stride:])
+	}
+}
+
+// Draw picks an index with probability in proportion to its weight. Some weight must be positive.
+func Draw(weights []float64, rng *rand.Rand) int {
+	left, last := rng.Float64()*Sum(weights), 0
+	for i, weight := range weights {
+		if weight > 0 {
+			if left -= weight; left < 0 {
+				return i
+			}
+			last = i
+		}
+	}
+	return last
+}
