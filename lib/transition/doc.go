@@ -1,5 +1,5 @@
 // Package transition builds structures one action at a time, and searches for the best
-// sequence of actions with a beam (Zhang and Teng, Natural Language Processing, 15.2 and 15.3.2).
+// sequence of actions with a beam (Yue Zhang, Natural Language Processing, 15.2 and 15.3.2).
 //
 // A [System] says which actions a state allows and where they lead. [ArcStandard] and
 // [ArcHybrid] build dependency trees, and [Tagging] builds tag sequences. An oracle turns a

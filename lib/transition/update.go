@@ -44,10 +44,13 @@ func (b Beam[S]) Likelihood(lengths []int, gold [][]int) ([]Update[S], error) {
 			weights[k] = math.Exp(e.Score - top)
 			sum += weights[k]
 		}
+		weights[gold] = 0 // becomes P(gold) − 1 as minus the others' sum, which stays exact near P = 1
 		for k := range weights {
-			weights[k] /= sum
+			if k != gold {
+				weights[k] /= sum
+				weights[gold] -= weights[k]
+			}
 		}
-		weights[gold]--
 		return top - beam[gold].Score + math.Log(sum)
 	})
 }
