@@ -1,0 +1,84 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+)
+
+// Bars is a chart of horizontal bars from zero. Each series has one value for each label, and
+// under a label the bars stand in the order of the legend.
+func Bars(title string, labels []string, series ...Series) View {
+	if len(labels) == 0 || len(series) == 0 {
+		return failf("view.Bars: %q needs labels and a series", title)
+	}
+	chart := charts.NewBar()
+	var names []string
+	for i, s := range series {
+		if len(s.Values) != len(labels) {
+			return failf("view.Bars: the series %q has %d values for %d labels", s.Name, len(s.Values), len(labels))
+		}
+		bars := make([]opts.BarData, len(labels))
+		for j, v := range s.Values {
+			bars[j] = opts.BarData{Value: datum(v), Label: valueLabel(short(v), "right")}
+		}
+		chart.AddSeries(s.Name, bars, charts.WithItemStyleOpts(opts.ItemStyle{Color: lookOf(i).colour}))
+		names = append(names, s.Name)
+	}
+	chart.SetGlobalOptions(charts.WithXAxisOpts(valueXAxis("")), charts.WithYAxisOpts(rowAxis(labels)))
+	return frame{
+		title: title, alt: "Bar chart of " + describeRows(labels, series, short),
+		width: narrowChart, plotHeight: 24 + len(labels)*(12+20*len(series)), legend: names, trigger: "axis",
+	}.draw(&chart.RectChart)
+}
+
+// dots is Bars for scores that lie close together: its axis need not start at zero, as that of bars must.
+// A series keeps the look of its place even if those before it are all gaps, and so left out.
+func dots(title string, width int, labels []string, series ...Series) View {
+	chart := charts.NewScatter()
+	var names []string
+	for i, s := range series {
+		var points []opts.ScatterData
+		for j, v := range s.Values {
+			if finite(v) {
+				points = append(points, opts.ScatterData{Name: labels[j], Value: []datum{datum(v), datum(j)}})
+			}
+		}
+		if points == nil {
+			continue
+		}
+		look := lookOf(i)
+		chart.AddSeries(s.Name, points,
+			charts.WithScatterChartOpts(opts.ScatterChart{Symbol: look.symbol, SymbolSize: 12}),
+			charts.WithItemStyleOpts(opts.ItemStyle{Color: look.colour, Opacity: opts.Float(0.9)}),
+			charts.WithEncodeOpts(opts.Encode{X: 0, Y: 1, Tooltip: []int{0}}),
+			charts.WithLabelOpts(*valueLabel("{@[0]}", []string{"top", "bottom", "right"}[i%3])))
+		names = append(names, s.Name)
+	}
+	x := valueXAxis("")
+	x.Scale = opts.Bool(true)
+	chart.SetGlobalOptions(charts.WithXAxisOpts(x), charts.WithYAxisOpts(rowAxis(labels)))
+	return frame{
+		title: title, alt: "Dot chart of " + describeRows(labels, series, score),
+		width: width, plotHeight: 24 + len(labels)*(28+12*min(len(names), 2)), legend: names, trigger: "item",
+	}.draw(&chart.RectChart)
+}
+
+func valueLabel(text, position string) *opts.Label {
+	return &opts.Label{Show: opts.Bool(true), Position: position, Color: ink.light, Formatter: text}
+}
+
+func describeRows(labels []string, series []Series, format func(float64) string) string {
+	rows := make([]string, len(labels))
+	for j, label := range labels {
+		var values []string
+		for _, s := range series {
+			if finite(s.Values[j]) {
+				values = append(values, strings.TrimSpace(s.Name+" "+format(s.Values[j])))
+			}
+		}
+		rows[j] = label + ": " + strings.Join(values, ", ")
+	}
+	return strings.Join(rows, "; ")
+}

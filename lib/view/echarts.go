@@ -1,0 +1,105 @@
+package view
+
+import (
+	"context"
+	_ "embed" // for the script
+	"fmt"
+	"html/template"
+	"io"
+	"regexp"
+	"sync"
+
+	"github.com/dop251/goja"
+
+	"github.com/trellis/trellis/internal/assets"
+)
+
+const echartsScript = "dist/echarts.min.js"
+
+// Install puts ECharts and KaTeX into the cache unless they are there, and reports downloads on log.
+// Drawing a chart installs what it needs anyway, silently.
+func Install(ctx context.Context, log io.Writer) error {
+	if err := assets.ECharts.Install(ctx, log); err != nil {
+		return err
+	}
+	return assets.KaTeX.Install(ctx, log)
+}
+
+// Check returns an error that names the cure unless ECharts and KaTeX are installed and whole.
+func Check() error {
+	if err := assets.ECharts.Check(); err != nil {
+		return err
+	}
+	return assets.KaTeX.Check()
+}
+
+//go:embed interactive.js
+var interactiveScript string
+
+// Interactive shows nothing itself, but gives tooltips and clickable legends to every chart in the same document.
+// It holds all of ECharts, 1 MB, so a notebook has it only on request. A Page adds it unasked.
+func Interactive() View { return interactive(context.Background()) }
+
+func interactive(ctx context.Context) View {
+	library, err := assets.ECharts.Read(ctx, echartsScript)
+	if err != nil {
+		return View{err: err}
+	}
+	// The parameters hide any module loader from ECharts, which would otherwise not define window.echarts.
+	script := "(function(define,exports,module){" + string(library) + "\n}).call(window);\n" + interactiveScript
+	style := themeCSS(".trellis-live", func(string) bool { return true }) +
+		"@media screen{.trellis-live+img{display:none}}@media print{.trellis-live{display:none}}"
+	return render("interactive", struct {
+		Style  template.CSS
+		Script template.JS
+	}{template.CSS(style), template.JS(script)}, "Charts are interactive.")
+}
+
+// engine runs ECharts inside this process. Loading takes some tenths of a second, so it is done once.
+var engine struct {
+	sync.Mutex
+	draw func(option string, width, height int) (string, error)
+}
+
+const (
+	// beforeECharts supplies the little of a browser that ECharts needs in order to write SVG.
+	beforeECharts = "var global=this; function setTimeout(){} function clearTimeout(){}\n"
+	afterECharts  = `
+;(function (option, width, height) {
+	var chart = echarts.init(null, null, {renderer: "svg", ssr: true, width: width, height: height});
+	try {
+		chart.setOption(JSON.parse(option));
+		return chart.renderToSVGString();
+	} finally {
+		chart.dispose();
+	}
+})`
+)
+
+// forHovering matches what ECharts adds for a pointer, which never reaches the inside of an img element.
+var forHovering = regexp.MustCompile(`(?s)<style ?>.*?</style>| (?:ecmeta_\w+|class|pointer-events)="[^"]*"`)
+
+// chartSVG draws the chart that an ECharts option, in JSON, describes.
+func chartSVG(option []byte, width, height int) (string, error) {
+	engine.Lock()
+	defer engine.Unlock()
+	if engine.draw == nil {
+		library, err := assets.ECharts.Read(context.Background(), echartsScript)
+		if err != nil {
+			return "", err
+		}
+		vm := goja.New()
+		draw, err := vm.RunString(beforeECharts + string(library) + afterECharts)
+		if err != nil {
+			return "", fmt.Errorf("loading ECharts: %w", err)
+		}
+		if err := vm.ExportTo(draw, &engine.draw); err != nil {
+			return "", err
+		}
+	}
+	svg, err := engine.draw(string(option), width, height)
+	if err != nil {
+		return "", fmt.Errorf("drawing a chart: %w", err)
+	}
+	return forHovering.ReplaceAllString(svg, ""), nil
+}

@@ -1,0 +1,170 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/result"
+)
+
+// Curves draws the dev score and the training loss of runs, by epoch. It takes runs that are still going, too.
+func Curves(runs ...result.Run) View {
+	if len(runs) == 0 {
+		return failf("view.Curves: no runs")
+	}
+	var dev, loss []Series
+	var hasDev, hasEpochs bool
+	for i, name := range runNames(runs) {
+		var epochs, scores, losses []float64
+		for _, p := range runs[i].Curve {
+			epochs, scores, losses = append(epochs, float64(p.Epoch)), append(scores, p.Dev), append(losses, p.Loss)
+			hasDev, hasEpochs = hasDev || p.Dev != 0, true
+		}
+		dev, loss = append(dev, Series{name, scores, epochs}), append(loss, Series{name, losses, epochs})
+	}
+	if !hasEpochs {
+		return note("No epoch has ended yet.")
+	}
+	subject := " on " + distinct(runs, ", ", corpusOf)
+	if len(runs) == 1 {
+		subject = ": " + runNames(runs)[0] + subject
+	}
+	lossChart := Lines("Training loss, in nats a token", "epoch", loss...)
+	if !hasDev {
+		return lossChart
+	}
+	return Stack(Lines("Dev "+measureOf(runs)+subject, "epoch", dev...), lossChart)
+}
+
+// Compare sets runs side by side: a table of their scores and costs, a chart of the scores, and their curves.
+func Compare(runs ...result.Run) View {
+	if len(runs) == 0 {
+		return failf("view.Compare: no runs")
+	}
+	dev, test := Series{Name: "dev"}, Series{Name: "test"}
+	var hasScores bool
+	for _, run := range runs {
+		dev.Values, test.Values = append(dev.Values, mainScore(run.Dev)), append(test.Values, mainScore(run.Test))
+		hasScores = hasScores || run.Dev.Measure != "" || run.Test.Measure != ""
+	}
+	var chart View
+	if hasScores {
+		split := test
+		if !slices.ContainsFunc(test.Values, finite) {
+			split = dev
+		}
+		title := strings.ToUpper(split.Name[:1]) + split.Name[1:] + " " + measureOf(runs) + " on " + distinct(runs, ", ", corpusOf)
+		chart = dots(title, wideChart, runNames(runs), split)
+	}
+	return Stack(comparison(runs).view(), note(strings.Join(comparisonNotes(runs), " ")), chart, Curves(runs...))
+}
+
+// WriteComparison writes the table of Compare as plain text.
+func WriteComparison(w io.Writer, runs ...result.Run) error {
+	if len(runs) == 0 {
+		return fmt.Errorf("no runs to compare")
+	}
+	lines := []string{comparison(runs).String(), ""}
+	for _, n := range comparisonNotes(runs) {
+		lines = append(lines, oneLine(n))
+	}
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
+	return err
+}
+
+// comparison has a row a run. The best scores are strong, provided that the runs share their corpus and task.
+func comparison(runs []result.Run) grid {
+	measure := measureOf(runs)
+	alike := !slices.ContainsFunc(runs, func(r result.Run) bool { return r.Corpus != runs[0].Corpus || r.Task != runs[0].Task })
+	g := grid{Header: cells("Model", "Test "+measure, "Dev "+measure, "Best epoch", "Time", "Tokens/s", "Device")}
+	if !alike {
+		g.Header = append(g.Header, cell{Text: "Corpus"})
+	}
+	scoreCell := func(run result.Run, of func(result.Run) metric.Scores) cell {
+		if of(run).Measure == "" {
+			return cell{Text: missing}
+		}
+		beaten := slices.ContainsFunc(runs, func(other result.Run) bool { return of(other).Main() > of(run).Main() })
+		return cell{Text: score(of(run).Main()), Strong: alike && len(runs) > 1 && !beaten}
+	}
+	for i, name := range runNames(runs) {
+		run := runs[i]
+		row := append([]cell{
+			{Text: name},
+			scoreCell(run, func(r result.Run) metric.Scores { return r.Test }),
+			scoreCell(run, func(r result.Run) metric.Scores { return r.Dev }),
+		}, cells(fmt.Sprint(run.BestEpoch), duration(run.Seconds), grouped(run.TrainTokensPerSecond), run.Device)...)
+		if !alike {
+			row = append(row, cell{Text: corpusOf(run)})
+		}
+		g.Rows = append(g.Rows, row)
+	}
+	return g
+}
+
+func comparisonNotes(runs []result.Run) []string {
+	notes := []string{"Corpus: " + distinct(runs, ", ", corpusOf) + "."}
+	if profiles := distinct(runs, ", ", func(r result.Run) string { return r.Profile }); profiles != "" {
+		notes[0] += " Profile: " + profiles + "."
+	}
+	if hardware := distinct(runs, "; ", func(r result.Run) string { return r.Hardware }); hardware != "" {
+		notes[0] += " Hardware: " + hardware + "."
+	}
+	if slices.ContainsFunc(runs, func(r result.Run) bool { return r.Synthetic }) {
+		notes = append(notes, syntheticWarning)
+	}
+	return notes
+}
+
+const syntheticWarning = "A synthetic corpus is drawn from a grammar: its scores say nothing about real text."
+
+// runNames tells runs of the same name apart, by their seeds or else by their places.
+func runNames(runs []result.Run) []string {
+	name := func(r result.Run) string { return cmp.Or(r.Name, r.Preset, "run") }
+	names := make([]string, len(runs))
+	for i, run := range runs {
+		var namesakes, twins int
+		for _, other := range runs {
+			if name(other) == name(run) {
+				namesakes++
+				if other.Seed == run.Seed {
+					twins++
+				}
+			}
+		}
+		switch names[i] = name(run); {
+		case twins > 1:
+			names[i] += fmt.Sprintf(" (%d)", i+1)
+		case namesakes > 1:
+			names[i] += fmt.Sprintf(" (seed %d)", run.Seed)
+		}
+	}
+	return names
+}
+
+func corpusOf(run result.Run) string { return corpusLabel(run.Corpus, run.Synthetic) }
+
+func corpusLabel(name string, synthetic bool) string {
+	name = cmp.Or(name, "an unnamed corpus")
+	if synthetic {
+		return name + " (synthetic)"
+	}
+	return name
+}
+
+func measureOf(runs []result.Run) string {
+	return cmp.Or(distinct(runs, " or ", func(r result.Run) string { return string(cmp.Or(r.Test.Measure, r.Dev.Measure)) }), "score")
+}
+
+// mainScore is NaN for a split that was not scored.
+func mainScore(s metric.Scores) float64 {
+	if s.Measure == "" {
+		return math.NaN()
+	}
+	return s.Main()
+}
