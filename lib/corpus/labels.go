@@ -1,0 +1,138 @@
+package corpus
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// The well-known tags, by which columns are recognised.
+var (
+	universalTags = setOf("ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
+	pennTags      = setOf(`CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP TO UH
+		VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB HYPH NFP ADD AFX GW XX -LRB- -RRB-`)
+	chunkLabels  = setOf("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP")
+	entityLabels = setOf("PER LOC ORG MISC")
+)
+
+func isPOSInAnyCase(tag string) bool {
+	tag = strings.ToUpper(tag)
+	return universalTags[tag] || pennTags[tag]
+}
+
+// isKnownPOS is isPOSInAnyCase without the tags that are common English words.
+func isKnownPOS(tag string) bool {
+	return isPOSInAnyCase(tag) && tag != "in" && tag != "to" && tag != "part" && tag != "add"
+}
+
+func isSpanTag(tag string) bool { return tag == "O" || tag == "o" || tagLetter(tag) != 0 }
+
+func isLetterTag(tag string) bool { return len(tag) == 1 && tagLetter(tag) != 0 }
+
+func isLabelledTag(tag string) bool { return len(tag) > 1 && tagLetter(tag) != 0 }
+
+func isFiller(field string) bool { return field == "-" || field == "_" || trim(field) == "" }
+
+// A labelBook gives each span tag one spelling across the files of a job.
+type labelBook struct {
+	tags   map[string]string // as written, to standard
+	labels map[string]string // in capitals, to the spelling chosen
+	merged map[string]string // labels that differ from that spelling
+}
+
+func newLabelBook() *labelBook {
+	return &labelBook{tags: map[string]string{}, labels: map[string]string{}, merged: map[string]string{}}
+}
+
+// prefer lets the commonest spelling among tags win.
+func (b *labelBook) prefer(tags []string) {
+	counts := map[string]int{}
+	for _, tag := range tags {
+		counts[tag]++
+	}
+	byCount := func(x, y string) int { return cmp.Or(counts[y]-counts[x], strings.Compare(x, y)) }
+	for _, tag := range slices.SortedFunc(maps.Keys(counts), byCount) {
+		b.standard(tag)
+	}
+}
+
+// standard returns the tag with one of the letters BIESO and its label's chosen spelling, or false if it is no span tag.
+func (b *labelBook) standard(tag string) (string, bool) {
+	if known, ok := b.tags[tag]; ok {
+		return known, true
+	}
+	if !isSpanTag(tag) {
+		return "", false
+	}
+	letter, label := splitTag(tag)
+	capitals := strings.ToUpper(label)
+	chosen, ok := b.labels[capitals]
+	if !ok {
+		if chosen = label; tag[0] >= 'a' && (chunkLabels[capitals] || entityLabels[capitals]) {
+			chosen = capitals
+		}
+		b.labels[capitals] = chosen
+	}
+	if chosen != label {
+		b.merged[label] = chosen
+	}
+	b.tags[tag] = joinTag(letter, chosen)
+	return b.tags[tag], true
+}
+
+// note says which labels were respelt, or is empty.
+func (b *labelBook) note() string {
+	var pairs []string
+	for _, label := range slices.Sorted(maps.Keys(b.merged)) {
+		pairs = append(pairs, label+" as "+b.merged[label])
+	}
+	if pairs == nil {
+		return ""
+	}
+	return "letter case does not tell labels apart: read " + strings.Join(pairs, ", ")
+}
+
+// A notation is a scheme and the letters that a file uses for B, I, E and S.
+type notation struct {
+	scheme  Scheme
+	letters string
+}
+
+// notationOf finds the notation that fits a column of tags best.
+func notationOf(tags []string) notation {
+	spans, _ := Spans(tags)
+	begun, closed := 0, 0
+	for _, span := range spans {
+		if first, _ := splitTag(tags[span.Start]); first != 'I' {
+			begun++
+		}
+		if last, _ := splitTag(tags[span.End-1]); last == 'E' || last == 'S' {
+			closed++
+		}
+	}
+	uses := func(letters string) bool {
+		return slices.ContainsFunc(tags, func(tag string) bool { return tagLetter(tag) != 0 && strings.Contains(letters, tag[:1]) })
+	}
+	switch {
+	case 2*closed > len(spans) && uses("LUlu"):
+		return notation{IOBES, "BILU"}
+	case 2*closed > len(spans) && uses("Mm"):
+		return notation{IOBES, "BMES"}
+	case 2*closed > len(spans):
+		return notation{scheme: IOBES}
+	case 2*begun < len(spans):
+		return notation{scheme: IOB1}
+	}
+	return notation{scheme: IOB2}
+}
+
+func (n notation) tags(spans []Span, words int) []string {
+	tags := n.scheme.Tags(spans, words)
+	for i, tag := range tags {
+		if k := strings.IndexByte("BIES", tag[0]); k >= 0 && n.letters != "" {
+			tags[i] = n.letters[k:k+1] + tag[1:]
+		}
+	}
+	return tags
+}

@@ -1,0 +1,89 @@
+package corpus
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Options say how to read a file. The zero value reads UTF-8 and recognises the rest from the first lines.
+type Options struct {
+	Task     Task     // the layer that is wanted
+	Format   Format   // needed only where the file could be two things
+	Encoding string   // a name such as "latin1" or "gb18030"; a byte-order mark overrides it
+	Columns  []Column // what each column of a column file holds, from the left
+	Skip     int      // lines at the top that are not data
+}
+
+// A Format is a way to lay sentences out in a file.
+type Format string
+
+// The formats, named as on the command line.
+const (
+	Columns   Format = "columns"   // a word and its tags a line, and a blank line after each sentence
+	CoNLLU    Format = "conllu"    // Universal Dependencies
+	CoNLLX    Format = "conllx"    // its forerunner
+	PropBank  Format = "propbank"  // document, sentence, index, word, tag, parse bit, frame file, roleset, a column a predicate
+	Props     Format = "props"     // CoNLL-2005: perhaps the word, then the predicate's lemma or "-", and a column a predicate
+	Text      Format = "text"      // a sentence a line, to be tokenised
+	Segmented Format = "segmented" // a sentence a line, split only at white space
+)
+
+// ParseFormat returns the format of that name, or an error that lists the names.
+func ParseFormat(name string) (Format, error) {
+	return parseName("format", name, []Format{Columns, CoNLLU, CoNLLX, PropBank, Props, Text, Segmented})
+}
+
+// A Column is what one column of a column file holds.
+type Column string
+
+// The columns, named as on the command line.
+const (
+	WordColumn     Column = "word"
+	POSColumn      Column = "pos"
+	XPOSColumn     Column = "xpos"
+	ChunkColumn    Column = "chunk"
+	NERColumn      Column = "ner"
+	SegmentColumn  Column = "segment"  // B, M, E or S for each character
+	SentenceColumn Column = "sentence" // a name or number; a new one starts a sentence
+	IgnoredColumn  Column = "_"
+)
+
+// ParseColumns reads a list such as "_,word,pos,ner".
+func ParseColumns(list string) ([]Column, error) {
+	known := []Column{WordColumn, POSColumn, XPOSColumn, ChunkColumn, NERColumn, SegmentColumn, SentenceColumn, IgnoredColumn}
+	var columns []Column
+	for name := range strings.SplitSeq(list, ",") {
+		column, err := parseName("column", name, known)
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, column)
+	}
+	if i := slices.Index(columns, WordColumn); i < 0 || slices.Contains(columns[i+1:], WordColumn) {
+		return nil, fmt.Errorf("the columns %q must name word exactly once", list)
+	}
+	return columns, nil
+}
+
+// checked returns the options with their names in standard form, or the error for one that is unknown.
+func (o Options) checked() (_ Options, err error) {
+	if o.Task != "" {
+		if o.Task, err = ParseTask(string(o.Task)); err != nil {
+			return o, err
+		}
+	}
+	if o.Format != "" {
+		if o.Format, err = ParseFormat(string(o.Format)); err != nil {
+			return o, err
+		}
+	}
+	if len(o.Columns) > 0 {
+		if o.Format != "" && o.Format != Columns {
+			return o, fmt.Errorf("--columns describes a column file, not --format %s", o.Format)
+		}
+		o.Format = Columns
+		o.Columns, err = ParseColumns(joinNames(o.Columns, ","))
+	}
+	return o, err
+}
