@@ -1,0 +1,87 @@
+package data
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trellis/trellis/data/internal/toy"
+	"github.com/trellis/trellis/lib/corpus"
+)
+
+// Load returns a corpus of the catalogue, fetching it if need be. The task "" is the corpus's default.
+// Sentences carry all the layers that the corpus has, whatever the task. Downloads are announced on log, which may be nil.
+func Load(ctx context.Context, name string, task corpus.Task, log io.Writer) (*corpus.Corpus, error) {
+	r, err := find(name)
+	if err != nil {
+		return nil, err
+	}
+	if task, err = r.task(task); err != nil {
+		return nil, err
+	}
+	c := &corpus.Corpus{Name: r.Name, Task: task, Open: r.Open, Notes: slices.Clone(r.notes)}
+	if r.Name == toyName {
+		c.Train, c.Dev, c.Test = toy.Splits()
+		c.Synthetic, c.Notes = true, []string{"synthetic sentences from a small grammar: scores say nothing about real text"}
+		return c, nil
+	}
+	files := bundle{r.Name, r.Licence, r.files}
+	var paths []string
+	if r.Name == propBankName {
+		paths, err = fetchPropBank(ctx, files, upstreamPropBank, log)
+	} else {
+		paths, err = files.fetch(ctx, log)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := r.read(c, paths); err != nil {
+		return nil, fmt.Errorf("the cached copy of %s is damaged, so delete it: %w", r.Name, err)
+	}
+	return c, nil
+}
+
+// read fills the splits of c from the recipe's files, side by side.
+func (r recipe) read(c *corpus.Corpus, paths []string) error {
+	splits := []*[]corpus.Sentence{&c.Train, &c.Dev, &c.Test}
+	if len(paths) == 2 {
+		splits = slices.Delete(splits, 1, 2)
+	}
+	var group errgroup.Group
+	for i, path := range paths {
+		group.Go(func() error {
+			file, err := corpus.ReadFile(path, corpus.Options{Task: c.Task, Columns: r.columns})
+			if err != nil {
+				return err
+			}
+			for k := 0; r.mend != nil && k < len(file.Sentences); k++ {
+				r.mend(&file.Sentences[k])
+			}
+			*splits[i] = file.Sentences
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if c.Dev == nil {
+		c.HoldOutDev()
+	}
+	return nil
+}
+
+// Must is [Load] for a notebook cell: it takes the default task, reports on standard error, and panics on failure.
+func Must(name string) *corpus.Corpus { return MustFor(name, "") }
+
+// MustFor is [Must] for a given task.
+func MustFor(name string, task corpus.Task) *corpus.Corpus {
+	c, err := Load(context.Background(), name, task, os.Stderr)
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
