@@ -14,7 +14,7 @@ func writeCSV(w io.Writer, t result.Table) error {
 	records := [][]string{{
 		"row", "label", "column", "measure", "source", "corpus", "synthetic", "stand_in", "score", "spread", "seeds", "seconds",
 	}}
-	number := func(v float64) string { return strconv.FormatFloat(v, 'f', -1, 64) }
+	number := func(v float64) string { return strconv.FormatFloat(v, 'g', 8, 64) }
 	for _, row := range t.Rows {
 		for i, c := range row.Cells {
 			column := t.Columns[i]

@@ -117,3 +117,60 @@ func sampleContrast() result.Contrast {
 		{Name: "gold", Spans: gold}, {Name: "WLL", Spans: []corpus.Span{span(0, 3, "NP")}}, {Name: "SLL", Spans: gold},
 	}}
 }
+
+func sampleDependencies(words ...string) result.Dependencies {
+	d := result.Dependencies{
+		Words: words, Heads: []int{2, 0, 4, 2, 7, 7, 4}, Relations: strings.Fields("nsubj root det obj case det nmod"),
+		GoldHeads: []int{2, 0, 4, 2, 7, 7, 2}, GoldRelations: strings.Fields("nsubj root det obj case det obl"),
+	}
+	for _, head := range d.Heads {
+		row := make([]float64, len(words)+1)
+		row[head] = 1
+		d.Marginals = append(d.Marginals, row)
+	}
+	d.Marginals[6][4], d.Marginals[6][2] = 0.61, 0.39
+	return d
+}
+
+func phrase(label string, children ...*corpus.Tree) *corpus.Tree {
+	return &corpus.Tree{Label: label, Children: children}
+}
+
+func sampleConstituents(words ...string) result.Constituents {
+	leaf := func(tag string, i int) *corpus.Tree { return &corpus.Tree{Label: tag, Word: words[i]} }
+	subject, verb, object := phrase("NP", leaf("PRP", 0)), leaf("VBD", 1), phrase("NP", leaf("DT", 2), leaf("NN", 3))
+	pp := phrase("PP", leaf("IN", 4), phrase("NP", leaf("DT", 5), leaf("NN", 6)))
+	return result.Constituents{
+		Tree:  phrase("S", subject, phrase("VP", verb, phrase("NP", object, pp))),
+		Gold:  phrase("S", subject, phrase("VP", phrase("VP", verb, object), pp)),
+		Spans: []result.ProbableSpan{{Span: span(2, 7, "NP"), Probability: 0.61}, {Span: span(4, 7, "PP"), Probability: 0.99}},
+	}
+}
+
+func sampleChart(words ...string) result.Chart {
+	chart := result.Chart{Words: words, Entries: []result.ChartEntry{
+		{Start: 1, End: 4, Label: "VP", Value: -3.2}, {Start: 0, End: 4, Label: "S", Value: -5.1},
+		{Start: 1, End: 2, Label: "NN", Value: -4}, {Start: 3, End: 5, Label: "NP", Value: math.Inf(-1)},
+	}}
+	for _, s := range []corpus.Span{
+		span(0, 1, "NP"), span(1, 2, "V"), span(2, 3, "D"), span(3, 4, "N"), span(4, 5, "P"), span(5, 6, "D"), span(6, 7, "N"),
+		span(2, 4, "NP"), span(5, 7, "NP"), span(4, 7, "PP"), span(2, 7, "NP"), span(1, 7, "VP"), span(0, 7, "S"),
+	} {
+		chart.Entries = append(chart.Entries, result.ChartEntry{
+			Start: s.Start, End: s.End, Label: s.Label, Value: -1.1 * float64(s.End-s.Start), Best: true,
+		})
+	}
+	return chart
+}
+
+func sampleBeam() result.Beam {
+	return result.Beam{
+		{{Action: "SHIFT", Gold: true}},
+		{{Action: "SHIFT", Score: 0.4, Gold: true}},
+		{{Action: "SHIFT", Score: 1.5}, {Action: "LEFT-ARC-nsubj", Score: 1.2, Gold: true}, {Action: "RIGHT-ARC-obj", Score: -0.3}},
+		{
+			{Action: "SHIFT", Score: 3.1, Parent: 2}, {Action: "SHIFT", Score: 2.6}, {Action: "LEFT-ARC-det", Score: 2.2},
+			{Action: "SHIFT", Score: 1.9, Parent: 1, Gold: true, Dropped: true},
+		},
+	}
+}

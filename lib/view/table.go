@@ -88,13 +88,13 @@ func columnGrid(t result.Table, column int) grid {
 		}
 	}
 	for _, o := range origins {
-		best := math.Inf(-1)
+		best, figures := math.Inf(-1), 0
 		for _, row := range rows {
 			if f := o.figure(row.Cells[column]); f != nil {
-				best = max(best, f.Mean)
+				best, figures = max(best, f.Mean), figures+1
 			}
 		}
-		if math.IsInf(best, -1) {
+		if figures == 0 {
 			continue
 		}
 		g.Header = append(g.Header, cell{Text: o.name, Note: ourCorpus(about)}, cell{Text: "Seeds"}, cell{Text: "Time", Note: "a run"})
@@ -104,7 +104,7 @@ func columnGrid(t result.Table, column int) grid {
 				g.Rows[i] = append(g.Rows[i], cells(missing, missing, missing)...)
 				continue
 			}
-			mean := cell{Text: score(f.Mean), Strong: f.Mean == best && len(rows) > 1}
+			mean := cell{Text: score(f.Mean), Strong: f.Mean == best && figures > 1}
 			if len(f.Runs) > 1 {
 				mean.Note = "±" + score(f.Spread)
 			}

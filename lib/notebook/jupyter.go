@@ -1,0 +1,85 @@
+package notebook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/trellis/trellis/internal/cache"
+)
+
+// requirements pins what we call. Pip chooses the versions of their dependencies, to suit the user's Python.
+var requirements = []string{"jupyterlab==4.7.0", "nbclient==0.11.0"}
+
+// oldestPython is the minor version of the oldest Python 3 that those run on.
+const oldestPython = 10
+
+// labSettings has JupyterLab follow the system's light or dark theme, and not ask to fetch news.
+const labSettings = `{
+ "@jupyterlab/apputils-extension:themes": {"adaptive-theme": true},
+ "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}
+}
+`
+
+// receipt is the file that is written last, and so shows that an installation was finished.
+func (e environment) receipt() string { return filepath.Join(e.venv(), "trellis-requirements.txt") }
+
+func (e environment) checkJupyter(ctx context.Context) error {
+	installed, err := os.ReadFile(e.receipt())
+	if err != nil {
+		return errors.New("JupyterLab is not installed: run `trellis setup`")
+	}
+	if string(installed) != strings.Join(requirements, "\n") {
+		return errors.New("JupyterLab is not at the pinned version: run `trellis setup`")
+	}
+	// An upgrade of the system's Python leaves an environment without its interpreter or its packages.
+	const probe = "import importlib.metadata as m; m.version('jupyterlab'); m.version('nbclient')"
+	if _, err := output(e.jupyter(ctx, nil, "-c", probe)); err != nil {
+		return fmt.Errorf("JupyterLab's Python is broken (%w): run `trellis setup`", err)
+	}
+	return nil
+}
+
+func (e environment) installJupyter(ctx context.Context, log io.Writer) error {
+	if e.checkJupyter(ctx) == nil {
+		return nil
+	}
+	python, err := findPython(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(log, "Installing JupyterLab (about 250 MB) into %s\n", e.venv())
+	if _, err := output(exec.CommandContext(ctx, python, "-m", "venv", "--clear", e.venv())); err != nil {
+		return fmt.Errorf("cannot make a Python environment (%w): on Debian and Ubuntu, install the package python3-venv", err)
+	}
+	pip := append([]string{"-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"}, requirements...)
+	if _, err := output(e.jupyter(ctx, nil, pip...)); err != nil {
+		return fmt.Errorf("cannot install JupyterLab (%w): check the network, then run `trellis setup`", err)
+	}
+	if err := cache.WriteBytes(filepath.Join(e.venv(), "share/jupyter/lab/settings/overrides.json"), []byte(labSettings)); err != nil {
+		return err
+	}
+	return cache.WriteBytes(e.receipt(), []byte(strings.Join(requirements, "\n")))
+}
+
+// findPython prefers python3, but on a system where that is old a newer one often stands beside it.
+func findPython(ctx context.Context) (string, error) {
+	names := []string{"python3"}
+	for minor := oldestPython + 5; minor >= oldestPython; minor-- {
+		names = append(names, fmt.Sprint("python3.", minor))
+	}
+	for _, name := range names {
+		if exec.CommandContext(ctx, name, "-c", fmt.Sprintf("import sys; sys.exit(sys.version_info < (3, %d))", oldestPython)).Run() == nil {
+			return name, nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	return "", fmt.Errorf("JupyterLab needs Python 3.%d or later: install it, as python3 on PATH", oldestPython)
+}

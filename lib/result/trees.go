@@ -1,0 +1,39 @@
+package result
+
+import "github.com/trellis/trellis/lib/corpus"
+
+// Dependencies are what a dependency parser believes about one sentence. The slices have one entry a word, and all
+// but Words may be nil. As in corpus.Sentence, a head counts words from 1, and 0 is the root.
+type Dependencies struct {
+	Words     []string `json:"words"`
+	Heads     []int    `json:"heads"` // -1 for a word that has no head yet
+	Relations []string `json:"relations,omitzero"`
+
+	// Marginals[i][h] is the probability that Words[i] has the head h, so Marginals[i][Heads[i]] is that of its arc.
+	Marginals [][]float64 `json:"marginals,omitzero"`
+
+	GoldHeads     []int    `json:"gold_heads,omitzero"`
+	GoldRelations []string `json:"gold_relations,omitzero"`
+}
+
+// Constituents are what a constituency parser believes about one sentence. Only Tree is needed.
+type Constituents struct {
+	Tree  *corpus.Tree   `json:"tree"`
+	Spans []ProbableSpan `json:"spans,omitzero"` // the probabilities of the tree's phrases
+	Gold  *corpus.Tree   `json:"gold,omitzero"`
+}
+
+// A Chart is the table that CKY or inside-outside fills. A span may have any number of entries.
+type Chart struct {
+	Words   []string
+	Entries []ChartEntry
+}
+
+// A ChartEntry is the score or the probability of a label over the words Start to End-1, counted from 0.
+// A Value of -Inf is the same as no entry.
+type ChartEntry struct {
+	Start, End int
+	Label      string
+	Value      float64
+	Best       bool // it is part of the best tree
+}
