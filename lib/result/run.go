@@ -28,16 +28,18 @@ type Run struct {
 
 	Device   string `json:"device"`   // "cpu" or "cuda"
 	Hardware string `json:"hardware"` // the processor and the number of cores
+	Threads  int    `json:"threads"`  // that XLA could use
 	Commit   string `json:"commit,omitzero"`
 
-	Dev        metric.Scores `json:"dev,omitzero"`  // of the epoch that was kept
-	Test       metric.Scores `json:"test,omitzero"` // zero without a test set
+	Dev        metric.Scores `json:"dev,omitzero"`         // of the epoch that was kept
+	Test       metric.Scores `json:"test,omitzero"`        // zero without a test set
+	TestCounts metric.Tally  `json:"test_counts,omitzero"` // sentence by sentence, for significance tests
 	Curve      []Point       `json:"curve"`
 	BestEpoch  int           `json:"best_epoch"`
 	Parameters int           `json:"parameters"`
 
 	TrainTokensPerSecond float64 `json:"train_tokens_per_s"` // over the steps, compiling included, scoring not
-	FirstStepSeconds     float64 `json:"first_step_seconds"` // from the process's start to the end of the first step
+	FirstStepSeconds     float64 `json:"first_step_seconds"` // from the corpus being loaded to the end of the first step
 	Seconds              float64 `json:"seconds"`
 
 	Notes []string `json:"notes,omitzero"` // such as which vectors were used, and how many words they covered

@@ -2,14 +2,29 @@ package result
 
 import "github.com/trellis/trellis/lib/corpus"
 
+// An Analysis is what a model believes about one sentence. Which fields are set depends on its task.
+type Analysis struct {
+	Tagging
+	Segments []string       `json:"segments,omitzero"` // the words that a segmenter found; Words are then characters
+	Frames   []FrameTagging `json:"frames,omitzero"`   // semantic roles have one tagging for each predicate
+}
+
+// A FrameTagging is the roles of one predicate.
+type FrameTagging struct {
+	Predicate int `json:"predicate"` // the word's index, from 0
+	Tagging
+}
+
 // A Tagging is what a tagger believes about one sentence.
 type Tagging struct {
 	Words       []string `json:"words"`
-	Tags        []string `json:"tags"`        // the best sequence
-	Probability float64  `json:"probability"` // of that whole sequence
+	Tags        []string `json:"tags,omitzero"`        // the best sequence
+	Probability float64  `json:"probability,omitzero"` // of that whole sequence
 
-	TagSet    []string    `json:"tag_set"`
-	Marginals [][]float64 `json:"marginals"` // [word][tag of TagSet]; each row sums to 1
+	TagProbabilities []float64 `json:"tag_probabilities,omitzero"` // the marginal of each of Tags
+
+	TagSet    []string    `json:"tag_set,omitzero"`
+	Marginals [][]float64 `json:"marginals,omitzero"` // [word][tag of TagSet]; each row sums to 1
 
 	Spans        []ProbableSpan `json:"spans,omitzero"`        // those that Tags mark, in tasks that have spans
 	Alternatives []TagSequence  `json:"alternatives,omitzero"` // the k best sequences, when asked for

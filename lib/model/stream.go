@@ -1,0 +1,108 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/result"
+)
+
+// lotTokens is about how many words of a stream are in memory at once.
+const lotTokens = 20_000
+
+// inLots answers a reader's sentences a lot at a time, and writes each answer in turn.
+func inLots[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus.Sentence) ([]T, error), write func(*corpus.Record, T) error) error {
+	for more := true; more; {
+		var records []*corpus.Record
+		var sentences []corpus.Sentence
+		for tokens := 0; more && tokens < lotTokens; {
+			record, err := r.Next()
+			if more = !errors.Is(err, io.EOF); more && err != nil {
+				return err
+			} else if more {
+				records, sentences = append(records, record), append(sentences, record.Sentence)
+				tokens += len(record.Sentence.Words) + 1
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		answers, err := answer(sentences)
+		if err != nil {
+			return fmt.Errorf("%s, counting from line %d: %w", records[0].Path, records[0].Line, err)
+		}
+		for i, record := range records {
+			if err := write(record, answers[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// WritePredictions writes a reader's file back in its own format, with the model's predictions filled in.
+func WritePredictions(ctx context.Context, w io.Writer, m Model, r *corpus.Reader) error {
+	return inLots(ctx, r, m.Predict, func(record *corpus.Record, predicted corpus.Sentence) error {
+		return record.Write(w, m.Record().Task, predicted)
+	})
+}
+
+func explaining(m Model, k int) func([]corpus.Sentence) ([]result.Analysis, error) {
+	return func(sentences []corpus.Sentence) ([]result.Analysis, error) { return m.Explain(sentences, k) }
+}
+
+// WriteAnalyses writes one JSON array, with the analysis of each sentence on a line of its own.
+func WriteAnalyses(ctx context.Context, w io.Writer, m Model, r *corpus.Reader, k int) error {
+	if _, err := io.WriteString(w, "["); err != nil {
+		return err
+	}
+	separator := "\n"
+	err := inLots(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
+		line, err := json.Marshal(a)
+		if err == nil {
+			_, err = fmt.Fprintf(w, "%s%s", separator, line)
+		}
+		separator = ",\n"
+		return err
+	})
+	if err == nil {
+		_, err = io.WriteString(w, "\n]\n")
+	}
+	return err
+}
+
+// WriteAlternatives writes each sentence as tab-separated columns: its words, then each of the k best answers,
+// under a line that gives their probabilities.
+func WriteAlternatives(ctx context.Context, w io.Writer, m Model, r *corpus.Reader, k int) error {
+	return inLots(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
+		var text strings.Builder
+		for _, frame := range a.Frames {
+			fmt.Fprintf(&text, "# predicate %s\n", a.Words[frame.Predicate])
+			writeColumns(&text, frame.Tagging)
+		}
+		if len(a.Frames) == 0 {
+			writeColumns(&text, a.Tagging)
+		}
+		_, err := io.WriteString(w, text.String())
+		return err
+	})
+}
+
+func writeColumns(text *strings.Builder, t result.Tagging) {
+	text.WriteString("# probability")
+	for _, alternative := range t.Alternatives {
+		fmt.Fprintf(text, "\t%.4g", alternative.Probability)
+	}
+	for i, word := range t.Words {
+		text.WriteString("\n" + word)
+		for _, alternative := range t.Alternatives {
+			text.WriteString("\t" + alternative.Tags[i])
+		}
+	}
+	text.WriteString("\n\n")
+}

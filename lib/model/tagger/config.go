@@ -1,0 +1,147 @@
+package tagger
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/result"
+)
+
+// A Config is the recipe of a tagger. The tags on its fields are their names for --set, and their help.
+type Config struct {
+	model.Base
+
+	// Inputs.
+	Embedding  int        `set:"embedding" min:"0" max:"4096" help:"the size of word embeddings; pretrained vectors bring their own"`
+	Vectors    string     `set:"vectors" help:"pretrained word vectors: none, glove, or a GloVe, word2vec or fastText text file"`
+	Rare       float64    `set:"rare" min:"0" help:"in training, a word seen c times is unknown with probability rare/(rare+c)"`
+	Features   model.List `set:"features" of:"caps shape suffix prefix pos chunk bigram gazetteer" help:"more embeddings for each word"`
+	Gazetteer  string     `set:"gazetteer" help:"for that feature: builtin, or a file with a class, a tab and a name on each line"`
+	Characters Characters `set:"characters" of:"none lstm cnn" help:"the encoder of each word's characters"`
+	Spelling   int        `set:"spelling" min:"0" max:"4096" help:"the size of that encoder's output"`
+	Templates  model.List `set:"templates" help:"sparse features that score tags directly: words, affixes, shape, pos, focus, or such as lower[-1]|suffix3[0]"`
+	Cutoff     int        `set:"cutoff" min:"0" help:"leave out sparse features that occur this often or less"`
+
+	// The encoder.
+	Encoder    Encoder    `set:"encoder" of:"none window sentence lstm bilstm highway" help:"what reads the words in context"`
+	Radius     int        `set:"radius" min:"0" max:"20" help:"window and sentence encoders: the words read on each side"`
+	Hidden     int        `set:"hidden" min:"1" max:"8192" help:"units in a layer; for a BiLSTM, in each direction"`
+	Layers     int        `set:"layers" min:"1" max:"32" help:"layers of the encoder"`
+	Top        int        `set:"top" min:"0" max:"8192" help:"units of one more hidden layer over the encoder; 0 for none"`
+	Activation Activation `set:"activation" of:"hardtanh tanh relu" help:"of hidden layers that are not recurrent"`
+
+	// The output.
+	Output      Output        `set:"output" of:"chain segments history decoder" help:"a tag a word; labelled segments; or tags chosen in turn, given the last two or an LSTM over all"`
+	Loss        model.Loss    `set:"loss" of:"wll sll" help:"normalise each word alone (wll, local) or whole sentences (sll, global)"`
+	Scheme      corpus.Scheme `set:"scheme" of:"iob2 iobes" help:"how the model writes spans as tags, whatever the files use"`
+	Constrained bool          `set:"constrained" help:"a chain with loss=wll: decode by Viterbi with illegal moves forbidden, not word by word"`
+	Transitions Transitions   `set:"transitions" of:"table sparse embedding" help:"a chain with loss=sll: where the scores of moves come from"`
+	Longest     int           `set:"longest" min:"0" max:"1000" help:"segments: the most words in one; 0 for the longest in the training set"`
+	Beam        int           `set:"beam" min:"1" max:"1024" help:"history and decoder: the width of the search; 1 is greedy"`
+	Aligned     bool          `set:"aligned" help:"decoder: also read the encoder's state at the word being tagged"`
+
+	// Regularisation.
+	Dropout       float64 `set:"dropout" min:"0" max:"0.99" help:"on the output of each hidden layer"`
+	InputDropout  float64 `set:"input-dropout" min:"0" max:"0.99" help:"on the embeddings"`
+	SparseDropout float64 `set:"sparse-dropout" min:"0" max:"0.99" help:"on sparse features"`
+	Clip          float64 `set:"clip" min:"0" help:"the largest norm of the gradient, a token; 0 for no limit"`
+	Decay         float64 `set:"decay" min:"0" help:"weight decay"`
+}
+
+// Characters names an encoder of a word's characters.
+type Characters string
+
+// The encoders of characters.
+const (
+	NoCharacters  Characters = "none"
+	CharacterLSTM Characters = "lstm"
+	CharacterCNN  Characters = "cnn"
+)
+
+// An Encoder names what reads the words in context.
+type Encoder string
+
+// The encoders. With none, sparse features alone score the tags.
+const (
+	NoEncoder       Encoder = "none"
+	WindowEncoder   Encoder = "window"
+	SentenceEncoder Encoder = "sentence"
+	LSTMEncoder     Encoder = "lstm"
+	BiLSTMEncoder   Encoder = "bilstm"
+	HighwayEncoder  Encoder = "highway"
+)
+
+// An Activation names the function of a hidden layer.
+type Activation string
+
+// The activations.
+const (
+	HardTanh Activation = "hardtanh"
+	Tanh     Activation = "tanh"
+	ReLU     Activation = "relu"
+)
+
+// An Output names the structure that is predicted.
+type Output string
+
+// The outputs.
+const (
+	ChainOutput    Output = "chain"    // a score for each tag of each word and, under SLL, for each move
+	SegmentsOutput Output = "segments" // a score for each labelled segment: the semi-Markov CRF
+	HistoryOutput  Output = "history"  // a transition system whose scores depend on the last two tags
+	DecoderOutput  Output = "decoder"  // one whose scores depend on an LSTM over all earlier tags
+)
+
+// Transitions names where a chain's scores for moves come from.
+type Transitions string
+
+// The sources of transition scores.
+const (
+	TableTransitions     Transitions = "table"     // one weight for each pair of tags
+	SparseTransitions    Transitions = "sparse"    // weights for features of the pair, which like pairs share
+	EmbeddingTransitions Transitions = "embedding" // a bilinear form of the two tags' embeddings
+)
+
+// With is c under another loss.
+func (c Config) With(loss model.Loss) Config {
+	c.Loss = loss
+	return c
+}
+
+// Name is the preset and the loss, such as "bilstm SLL".
+func (c Config) Name() string { return c.Preset + " " + strings.ToUpper(string(c.Loss)) }
+
+// Settings lists every choice but the seed.
+func (c Config) Settings() []result.Setting { return model.Settings(c) }
+
+// check refuses settings that make no model.
+func (c Config) check() error {
+	if err := model.Check(c); err != nil {
+		return err
+	}
+	switch {
+	case c.Encoder == NoEncoder && len(c.Templates) == 0:
+		return errors.New("encoder=none needs templates, or nothing scores the tags")
+	case c.Encoder == NoEncoder && (c.Output != ChainOutput || c.Transitions == EmbeddingTransitions):
+		return errors.New("encoder=none needs output=chain, and transitions=table or sparse")
+	case c.Encoder == NoEncoder && (c.hasVectors() || len(c.Features) > 0 || c.Characters != NoCharacters):
+		return errors.New("with encoder=none nothing reads vectors, features or characters: use templates")
+	case c.Encoder != NoEncoder && c.Embedding == 0 && !c.hasVectors():
+		return errors.New("embedding=0 needs pretrained vectors")
+	case c.Characters != NoCharacters && c.Spelling < 2:
+		return errors.New("an encoder of characters needs spelling=2 or more")
+	case len(c.Templates) > 0 && c.Output != ChainOutput:
+		return errors.New("templates need output=chain")
+	case c.Output == SegmentsOutput && c.Loss != model.SLL:
+		return errors.New("output=segments needs loss=sll")
+	case c.Output == DecoderOutput && c.Loss != model.WLL:
+		return errors.New("output=decoder needs loss=wll; output=history has both")
+	case c.Output == ChainOutput && c.Beam > 1:
+		return errors.New("a chain is decoded exactly, so it has no beam: use output=history or output=decoder")
+	}
+	return nil
+}
+
+func (c Config) hasVectors() bool { return c.Vectors != "" && c.Vectors != "none" }

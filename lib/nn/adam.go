@@ -1,0 +1,122 @@
+package nn
+
+import (
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trellis/trellis/lib/xla"
+)
+
+// Adam trains a network (Kingma and Ba 2015). With g the gradient, divided by the batch's size and clipped,
+//
+//	m ← β₁m + (1-β₁)g,  v ← β₂v + (1-β₂)g²,  w ← w - rate·(m̂/(√v̂ + ε) + Decay·w),
+//
+// where m̂ and v̂ correct for the zero start. A row of a Table moves only in the steps that use it.
+type Adam struct {
+	Clip  float64 // the largest norm of the whole gradient, a token; 0 for no limit
+	Decay float64 // weight decay
+
+	network *Network
+	steps   int
+	dense   []xla.Array // m and v of each parameter in turn
+	update  *xla.Program
+	tables  map[*Table]*tableMoments
+}
+
+const (
+	beta1, beta2 = 0.9, 0.999
+	epsilon      = 1e-8
+)
+
+// NewAdam makes the optimiser of a network whose weights have all been declared.
+func NewAdam(n *Network) *Adam {
+	a := &Adam{Clip: 1, network: n, tables: map[*Table]*tableMoments{}}
+	for _, t := range n.tables {
+		a.tables[t] = &tableMoments{}
+	}
+	return a
+}
+
+// Step takes one step down a loss in the graph: the first result of c, a scalar. It returns that loss.
+func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
+	results, err := c.run(forLoss, b, nil)
+	if err != nil {
+		return 0, err
+	}
+	return a.descend(results, b, rate)
+}
+
+// StepThrough takes one step down a loss on the host, and returns it. c gives scores. loss reads them, all results
+// joined end to end, and adds its gradient to a slice of zeros. The network back-propagates that, with the same dropout.
+func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(scores, gradient []float32) (float64, error)) (float64, error) {
+	values, err := c.Values(b)
+	if err != nil {
+		return 0, err
+	}
+	scores := slices.Concat(values...)
+	gradient := make([]float32, len(scores))
+	value, err := loss(scores, gradient)
+	if err != nil {
+		return 0, err
+	}
+	for i := range values {
+		values[i], gradient = gradient[:len(values[i])], gradient[len(values[i]):]
+	}
+	results, err := c.run(forPullbacks, b, values)
+	if err != nil {
+		return 0, err
+	}
+	zero, err := a.descend(results, b, rate)
+	return value + zero, err
+}
+
+// A stride is the numbers that one step's updates share.
+type stride struct {
+	scale  float32 // of the gradient
+	rate   float32 // with both corrections for the zero start
+	shrink float32 // of the weights
+}
+
+// descend applies the gradients that Computation.graph describes, and returns its objective.
+// If they are not finite, it changes nothing and returns NaN.
+func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, error) {
+	defer xla.Free(results...)
+	dense := results[1 : 1+len(a.network.params)]
+	host, err := xla.Download(slices.Concat(results[:1], results[1+len(dense):]))
+	if err != nil {
+		return 0, err
+	}
+	objective, squares := float64(host[0][0]), float64(host[0][1])
+	for _, t := range a.network.tables {
+		a.tables[t].reset()
+	}
+	for _, input := range b.inputs {
+		if input.table != nil {
+			host = host[1:]
+			a.tables[input.table].collect(input.table, input.uses, host[0])
+		}
+	}
+	for _, t := range a.network.tables {
+		squares += a.tables[t].squaredNorm()
+	}
+	if math.IsNaN(squares) || math.IsInf(squares, 0) {
+		return math.NaN(), nil
+	}
+
+	scale := 1 / float64(b.Cells())
+	if norm := scale * math.Sqrt(squares); a.Clip > 0 && norm > a.Clip {
+		scale *= a.Clip / norm
+	}
+	a.steps++
+	correction := math.Sqrt(1-math.Pow(beta2, float64(a.steps))) / (1 - math.Pow(beta1, float64(a.steps)))
+	s := stride{scale: float32(scale), rate: float32(rate * correction), shrink: float32(1 - rate*a.Decay)}
+
+	var both errgroup.Group
+	both.Go(func() error { return a.updateParams(dense, s) })
+	for _, t := range a.network.tables {
+		a.tables[t].update(t, s)
+	}
+	return objective, both.Wait()
+}

@@ -1,0 +1,98 @@
+package nn
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
+)
+
+// An Example is a sentence as a network reads it.
+type Example struct {
+	*corpus.Sentence
+	Focus int // the word that the question is about, such as a predicate; most tasks have none, and ignore it
+}
+
+// Examples wraps sentences that have no focus.
+func Examples(sentences []corpus.Sentence) []Example {
+	examples := make([]Example, len(sentences))
+	for i := range sentences {
+		examples[i].Sentence = &sentences[i]
+	}
+	return examples
+}
+
+// Lengths counts each example's words, for train.Pack.
+func Lengths(examples []Example) []int {
+	lengths := make([]int, len(examples))
+	for i, e := range examples {
+		lengths[i] = len(e.Words)
+	}
+	return lengths
+}
+
+// An Input names an argument of a graph, by its address. A Batch gives it a value, and a Pass reads it.
+type Input struct{ _ byte }
+
+// A Batch is the inputs of one call of a Computation. Feed the same inputs in the same order every time.
+type Batch struct {
+	train.Grid
+	Examples []Example  // all that the grid's places may refer to
+	Random   *rand.Rand // for dropout; nil at prediction
+
+	inputs []argument
+}
+
+// An argument holds either ints or floats. Floats that came from a table remember how.
+type argument struct {
+	name   *Input
+	dims   []int
+	ints   []int32
+	floats []float32
+	table  *Table
+	uses   []Use
+}
+
+var (
+	wordLayout  Layout
+	dropoutSeed Input
+)
+
+// NewBatch starts a batch for the examples of a grid. rng is nil at prediction.
+func NewBatch(grid train.Grid, examples []Example, rng *rand.Rand) *Batch {
+	b := &Batch{Grid: grid, Examples: examples, Random: rng}
+	wordLayout.Feed(b, grid)
+	if rng != nil {
+		b.Ints(&dropoutSeed, []int32{rng.Int32()})
+	}
+	return b
+}
+
+// Ints gives an input its value, in row-major order.
+func (b *Batch) Ints(name *Input, values []int32, dims ...int) {
+	b.inputs = append(b.inputs, argument{name: name, dims: dims, ints: values})
+}
+
+// Floats gives an input its value, in row-major order.
+func (b *Batch) Floats(name *Input, values []float32, dims ...int) {
+	b.inputs = append(b.inputs, argument{name: name, dims: dims, floats: values})
+}
+
+// Rows makes an input of shape [cells..., the table's dim], each of whose vectors is the sum of the rows used for it.
+// Training sends the input's gradient back to those rows.
+func (b *Batch) Rows(name *Input, table *Table, uses []Use, cells ...int) {
+	values := make([]float32, size(cells)*table.dim)
+	for _, use := range uses {
+		add(values[int(use.Cell)*table.dim:][:table.dim], table.Row(use.Row))
+	}
+	b.inputs = append(b.inputs, argument{name: name, dims: append(slices.Clone(cells), table.dim), floats: values, table: table, uses: uses})
+}
+
+func (a argument) upload(device *xla.Device) (xla.Array, error) {
+	if a.ints != nil {
+		return xla.Upload(device, a.ints, a.dims...)
+	}
+	return xla.Upload(device, a.floats, a.dims...)
+}

@@ -1,0 +1,95 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/corpus"
+)
+
+// Symbols gives one symbol for each word of an example: the word itself, say, or its tag.
+type Symbols func(e Example) []string
+
+// An Embedding describes a table with a vector for each symbol of the training set, and one for all unknown symbols.
+type Embedding struct {
+	Name    string
+	Size    int
+	Symbols Symbols
+
+	// Rare teaches the unknown symbol's vector: in training, it replaces a symbol that occurs c times
+	// with probability Rare/(Rare+c).
+	Rare float64
+	// Vectors, if any, are the initial values, and have that Size. Their other symbols join the vocabulary,
+	// and keep their vectors as they are.
+	Vectors *corpus.Vectors
+}
+
+// unknown is symbol 0 of every embedding. No reader gives a word that holds a line break.
+const unknown = "\nunknown"
+
+// Embed declares an embedding, and gives the encoder that looks words up in it. A reopened network needs no examples.
+func Embed(n *Network, e Embedding, training []Example) Encoder {
+	var seen census
+	for _, example := range training {
+		seen.add(e.Symbols(example)...)
+	}
+	l := &lookup{Embedding: e}
+	l.vocabulary = n.Vocabulary(e.Name, func() []string {
+		all := census{}
+		all.add(unknown)
+		all.add(seen.order...)
+		if e.Vectors != nil {
+			all.add(e.Vectors.Words...)
+		}
+		return all.order
+	})
+	l.table = n.Table(e.Name, l.initial, len(l.vocabulary.symbols), e.Size)
+	for _, symbol := range seen.order {
+		l.forget = append(l.forget, float32(e.Rare/(e.Rare+float64(seen.counts[symbol]))))
+	}
+	l.Vectors = nil
+	return l
+}
+
+type lookup struct {
+	Embedding
+	vocabulary *Vocabulary
+	table      *Table
+	forget     []float32 // for symbol i+1, the probability that training sees it as unknown
+	input      Input
+}
+
+func (l *lookup) initial(values []float32, rng *rand.Rand) {
+	Uniform(math.Sqrt(3/float64(l.Embedding.Size)))(values, rng)
+	if l.Vectors == nil {
+		return
+	}
+	dim := l.Vectors.Dim
+	for i := len(l.Vectors.Words) - 1; i >= 0; i-- { // Of a repeated word, the first vector counts.
+		copy(values[int(l.vocabulary.Number(l.Vectors.Words[i]))*dim:][:dim], l.Vectors.Values[i*dim:])
+	}
+}
+
+func (l *lookup) Size() int { return l.Embedding.Size }
+
+func (l *lookup) Feed(b *Batch) {
+	uses := make([]Use, 0, b.Cells())
+	for _, place := range b.Places {
+		for i, symbol := range l.Symbols(b.Examples[place.Example]) {
+			uses = append(uses, Use{int32(b.Cell(place, i)), l.row(symbol, b.Random)})
+		}
+	}
+	b.Rows(&l.input, l.table, uses, b.Steps, b.Lanes)
+}
+
+func (l *lookup) row(symbol string, rng *rand.Rand) int32 {
+	row := max(l.vocabulary.Number(symbol), 0)
+	if rng != nil && l.Rare > 0 && row > 0 && int(row) <= len(l.forget) && rng.Float32() < l.forget[row-1] {
+		return 0
+	}
+	return row
+}
+
+func (l *lookup) Encode(p *Pass) *graph.Node { return p.Input(&l.input) }

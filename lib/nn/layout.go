@@ -1,0 +1,53 @@
+package nn
+
+import (
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
+)
+
+// A Layout tells a graph how sequences lie in a grid. Every batch has one for its words.
+type Layout struct{ before, after Input }
+
+// Feed adds the grid to the batch.
+func (l *Layout) Feed(b *Batch, grid train.Grid) {
+	before := slices.Repeat([]int32{-1}, grid.Cells())
+	after := slices.Clone(before)
+	for _, place := range grid.Places {
+		for i := range place.Length {
+			cell := grid.Cell(place, i)
+			before[cell], after[cell] = int32(i), int32(place.Length-1-i)
+		}
+	}
+	b.Ints(&l.before, before, grid.Steps, grid.Lanes)
+	b.Ints(&l.after, after, grid.Steps, grid.Lanes)
+}
+
+// Sequences reads what Feed added.
+func (l *Layout) Sequences(p *Pass) Sequences {
+	return Sequences{Before: p.Input(&l.before), After: p.Input(&l.after)}
+}
+
+// Sequences are a grid in a graph. For each cell, [steps, lanes], Before and After count the words of
+// its own sequence on either side of it. Both are -1 in padding.
+type Sequences struct{ Before, After *Node }
+
+// Filled is true in the cells that hold a word.
+func (s Sequences) Filled() *Node { return GreaterOrEqual(s.Before, ZerosLike(s.Before)) }
+
+// Reaches is true where the cell that many steps later (or earlier, if negative) is in the same sequence.
+func (s Sequences) Reaches(offset int) *Node {
+	room := s.After
+	if offset < 0 {
+		room = s.Before
+	}
+	return GreaterOrEqual(room, Scalar(room.Graph(), room.DType(), max(offset, -offset)))
+}
+
+// neighbour gives each cell the vector of x that lies offset steps on, or outside where its sequence has none.
+func (s Sequences) neighbour(x *Node, offset int, outside *Node) *Node {
+	return Where(s.Reaches(offset), xla.Delay(x, -offset), outside)
+}

@@ -1,0 +1,41 @@
+package nn
+
+import (
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+)
+
+// An Affine map is xW + b, along the last axis of x.
+type Affine struct{ w, b *Param }
+
+// NewAffine declares the weights name.w and name.b.
+func NewAffine(n *Network, name string, inputs, outputs int) Affine {
+	return Affine{n.Param(name+".w", Glorot(inputs, outputs), inputs, outputs), n.Param(name+".b", Zero, outputs)}
+}
+
+// Apply maps [..., inputs] to [..., outputs].
+func (a Affine) Apply(p *Pass, x *Node) *Node {
+	y := MatMul(Reshape(x, -1, x.Shape().Dim(-1)), p.Weights(a.w))
+	y = Add(y, InsertAxes(p.Weights(a.b), 0))
+	return Reshape(y, append(slices.Clone(x.Shape().Dimensions[:x.Rank()-1]), a.b.dims[0])...)
+}
+
+// Linear applies an affine map to each word's vector, and then the activation, such as graph.Tanh, unless that is nil.
+func Linear(n *Network, name string, below Encoder, size int, activation func(*Node) *Node) Encoder {
+	affine := NewAffine(n, name, below.Size(), size)
+	return Map(below, size, func(p *Pass, x *Node) *Node {
+		if activation == nil {
+			return affine.Apply(p, x)
+		}
+		return activation(affine.Apply(p, x))
+	})
+}
+
+// HardTanh clips x to [-1, 1] (Collobert et al. 2011).
+func HardTanh(x *Node) *Node {
+	return Where(LessThan(Abs(x), OnesLike(x)), x, StopGradient(Sign(x)))
+}
+
+// ReLU is max(x, 0).
+func ReLU(x *Node) *Node { return Where(GreaterThan(x, ZerosLike(x)), x, ZerosLike(x)) }

@@ -1,0 +1,148 @@
+package nn
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/trellis/trellis/lib/xla"
+)
+
+// LSTM reads each sentence in one direction, and gives each word the hidden state after it.
+func LSTM(n *Network, name string, below Encoder, hidden int, direction xla.Direction) Encoder {
+	cell := newLSTM(n, name, below.Size(), hidden, direction)
+	return Map(below, hidden, func(p *Pass, x *Node) *Node { return cell.apply(p, p.Sequences, x) })
+}
+
+// BiLSTM joins a forward and a backward LSTM, each with that many hidden units.
+func BiLSTM(n *Network, name string, below Encoder, hidden int) Encoder {
+	forward := newLSTM(n, name+".forward", below.Size(), hidden, xla.Forward)
+	backward := newLSTM(n, name+".backward", below.Size(), hidden, xla.Backward)
+	return Map(below, 2*hidden, func(p *Pass, x *Node) *Node {
+		return Concatenate([]*Node{forward.apply(p, p.Sequences, x), backward.apply(p, p.Sequences, x)}, 2)
+	})
+}
+
+// The four blocks of an LSTM's weights.
+const (
+	inputGate = iota
+	forgetGate
+	outputGate
+	candidate
+	lstmBlocks
+)
+
+// An lstm computes, from h = c = 0 at each sequence's start,
+//
+//	i, f, o = σ(xW + hU + b),  g = tanh(xW + hU + b),  c ← f·c + i·g,  h ← o·tanh(c),
+//
+// each with its own block of W, U and b.
+type lstm struct {
+	input     Affine
+	recurrent *Param
+	direction xla.Direction
+}
+
+func newLSTM(n *Network, name string, inputs, hidden int, direction xla.Direction) lstm {
+	return newRecurrent(n, name, inputs, hidden, lstmBlocks, lstmBlocks, direction)
+}
+
+// newRecurrent declares W and b with that many blocks, and U with the first recurrentBlocks of them.
+// The forget gate starts open.
+func newRecurrent(n *Network, name string, inputs, hidden, blocks, recurrentBlocks int, direction xla.Direction) lstm {
+	open := func(values []float32, _ *rand.Rand) {
+		for i := range hidden {
+			values[forgetGate*hidden+i] = 1
+		}
+	}
+	return lstm{
+		input:     Affine{n.Param(name+".w", Uniform(math.Sqrt(3/float64(inputs))), inputs, blocks*hidden), n.Param(name+".b", open, blocks*hidden)},
+		recurrent: n.Param(name+".u", Uniform(1/math.Sqrt(float64(hidden))), hidden, recurrentBlocks*hidden),
+		direction: direction,
+	}
+}
+
+func (l lstm) apply(p *Pass, s Sequences, x *Node) *Node {
+	return recur(l.input.Apply(p, x), p.Weights(l.recurrent), l.carries(s), l.direction)
+}
+
+// carries is 1 in the cells that go on from the state of the step before, and 0 where a sequence starts. [steps, lanes, 1].
+func (l lstm) carries(s Sequences) *Node {
+	return InsertAxes(ConvertDType(s.Reaches(-int(l.direction)), dtypes.Float32), -1)
+}
+
+// block is one of the blocks of [lanes, blocks, hidden].
+func block(x *Node, which int) *Node {
+	return Squeeze(Slice(x, AxisRange(), AxisElem(which)), 1)
+}
+
+// byBlock is [lanes, 4, hidden], whose blocks are the given values: each a scalar or [lanes, hidden].
+// XLA vectorises this choice by index, where it would not a concatenation.
+func byBlock(shape shapes.Shape, values ...*Node) *Node {
+	g := values[0].Graph()
+	index := Iota(g, shapes.Make(dtypes.Int32, shape.Dimensions...), 1)
+	var all *Node
+	for which, value := range values {
+		if !value.IsScalar() {
+			value = InsertAxes(value, 1)
+		}
+		value = BroadcastToShape(value, shape)
+		if all != nil {
+			value = Where(Equal(index, Const(g, int32(which))), value, all)
+		}
+		all = value
+	}
+	return all
+}
+
+// recur is the LSTM's recurrence, as one loop for the values and one the other way for the gradient.
+// projected, [steps, lanes, 4·hidden], is xW + b. The result is h, [steps, lanes, hidden].
+func recur(projected, u, carries *Node, direction xla.Direction) *Node {
+	g := u.Graph()
+	steps, lanes, hidden := projected.Shape().Dim(0), projected.Shape().Dim(1), u.Shape().Dim(0)
+	zeros := func(dims ...int) *Node { return Zeros(g, shapes.Make(u.DType(), dims...)) }
+	blocks := shapes.Make(u.DType(), lanes, lstmBlocks, hidden)
+	state, states, allGates := zeros(lanes, hidden), zeros(steps, lanes, hidden), zeros(steps, lanes, lstmBlocks, hidden)
+	// σ(z) = ½·tanh(z/2) + ½, so all four blocks are half·tanh(half·z) + 1-half, with half = 1 in the candidate.
+	halves := func() *Node {
+		half := Scalar(g, u.DType(), 0.5)
+		return byBlock(blocks, half, half, half, ScalarOne(g, u.DType()))
+	}
+
+	forward := xla.For(xla.Steps(projected), direction, []*Node{state, state, states, states, allGates}, []*Node{projected, u, carries},
+		func(t *Node, s, fixed []*Node) []*Node {
+			carry := xla.At(fixed[2], t)
+			z := ReshapeWithShape(Add(xla.At(fixed[0], t), Mul(carry, MatMul(s[0], fixed[1]))), blocks)
+			half := halves()
+			gates := Add(Mul(half, Tanh(Mul(half, z))), OneMinus(half))
+			c := Add(Mul(block(gates, forgetGate), Mul(carry, s[1])), Mul(block(gates, inputGate), block(gates, candidate)))
+			h := Mul(block(gates, outputGate), Tanh(c))
+			return []*Node{h, c, xla.Put(s[2], t, h), xla.Put(s[3], t, c), xla.Put(s[4], t, gates)}
+		})
+	hs, cs, gates := forward[2], forward[3], forward[4]
+	previous := func(x *Node) *Node { return Mul(carries, xla.Delay(x, int(direction))) }
+
+	return xla.WithGradient(hs, []*Node{projected, u}, func(dy *Node) []*Node {
+		// The loop carries what the later step asks of h and c, and leaves the gradient of each step's z.
+		backward := xla.For(xla.Steps(projected), -direction, []*Node{state, state, allGates},
+			[]*Node{dy, gates, Tanh(cs), previous(cs), Transpose(u, 0, 1), carries},
+			func(t *Node, s, fixed []*Node) []*Node {
+				gates, tanhC, before, carry := xla.At(fixed[1], t), xla.At(fixed[2], t), xla.At(fixed[3], t), xla.At(fixed[5], t)
+				dh := Add(s[0], xla.At(fixed[0], t))
+				dc := Add(s[1], Mul(Mul(dh, block(gates, outputGate)), OneMinus(Square(tanhC))))
+				dGates := byBlock(blocks, Mul(dc, block(gates, candidate)), Mul(dc, before), Mul(dh, tanhC), Mul(dc, block(gates, inputGate)))
+				half := halves()
+				dz := Mul(dGates, Sub(Square(half), Square(Sub(gates, OneMinus(half)))))
+				return []*Node{
+					Mul(carry, MatMul(Reshape(dz, lanes, -1), fixed[4])),
+					Mul(carry, Mul(dc, block(gates, forgetGate))),
+					xla.Put(s[2], t, dz),
+				}
+			})
+		dz := Reshape(backward[2], steps*lanes, -1)
+		return []*Node{ReshapeWithShape(dz, projected.Shape()), Einsum("nh,nz->hz", Reshape(previous(hs), -1, hidden), dz)}
+	})
+}

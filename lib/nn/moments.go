@@ -1,0 +1,68 @@
+package nn
+
+import (
+	"slices"
+
+	"github.com/trellis/trellis/lib/train"
+)
+
+// A float32 counts exactly only up to 2²⁴, so the number of steps is saved as two digits of this base.
+const stepBase = 1 << 24
+
+var momentNames = [2]string{".m", ".v"}
+
+// Weights copies the network's weights. With Moments and Restore, it is half of a train.Learner.
+func (a *Adam) Weights() ([]train.Array, error) {
+	state, err := a.network.State()
+	return state.Arrays, err
+}
+
+// Moments copies the optimiser's state, for a checkpoint.
+func (a *Adam) Moments() ([]train.Array, error) {
+	if err := a.startMoments(); err != nil {
+		return nil, err
+	}
+	arrays := []train.Array{{Name: "steps", Dims: []int{2}, Values: []float32{float32(a.steps / stepBase), float32(a.steps % stepBase)}}}
+	for i, moment := range a.dense {
+		values, err := moment.Floats()
+		if err != nil {
+			return nil, err
+		}
+		p := a.network.params[i/2]
+		arrays = append(arrays, train.Array{Name: p.name + momentNames[i%2], Dims: p.dims, Values: values})
+	}
+	for _, t := range a.network.tables {
+		moments := slices.Clone(a.tables[t].moments)
+		arrays = append(arrays, train.Array{Name: t.name + ".mv", Dims: []int{len(moments) / (2 * t.dim), 2, t.dim}, Values: moments})
+	}
+	return arrays, nil
+}
+
+// Restore sets the network's weights to what Weights gave and, unless they are nil, the optimiser's state to what Moments gave.
+func (a *Adam) Restore(weights, moments []train.Array) error {
+	if err := a.network.restore(weights); err != nil || moments == nil {
+		return err
+	}
+	steps, err := find(moments, "steps", []int{2})
+	if err != nil {
+		return err
+	}
+	a.steps = int(steps[0])*stepBase + int(steps[1])
+	if err := a.startMoments(); err != nil {
+		return err
+	}
+	for i := range a.dense {
+		p := a.network.params[i/2]
+		if err := a.network.replace(&a.dense[i], moments, p.name+momentNames[i%2], p.dims); err != nil {
+			return err
+		}
+	}
+	for _, t := range a.network.tables {
+		values, err := find(moments, t.name+".mv", nil)
+		if err != nil {
+			return err
+		}
+		a.tables[t].moments = slices.Clone(values)
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+package nn
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
+)
+
+// A Network owns the weights and vocabularies of one model, each under a name of its own.
+//
+// The code that declares them is the same for a new model and for a saved one: a network from [New] builds and
+// initialises them, and one from [Reopen] finds them in the saved state. Check [Network.Err] after declaring them all.
+type Network struct {
+	device       *xla.Device
+	rng          *rand.Rand
+	saved        *train.State // nil in a new network
+	names        []string
+	params       []*Param
+	tables       []*Table
+	vocabularies []train.Vocabulary
+	err          error
+}
+
+// New starts a network whose initial weights follow from the seed.
+func New(seed uint64) *Network {
+	n := &Network{rng: rand.New(rand.NewPCG(seed, 0))}
+	n.device, n.err = xla.Open()
+	return n
+}
+
+// Reopen starts a network that takes its weights and vocabularies from a saved state.
+func Reopen(saved train.State) *Network {
+	n := New(0)
+	n.saved = &saved
+	return n
+}
+
+// Err is the first thing that went wrong in declaring the network.
+func (n *Network) Err() error {
+	if n.saved != nil && len(n.saved.Arrays) != len(n.params)+len(n.tables) {
+		n.fail(fmt.Errorf("the saved model has %d arrays, and its settings call for %d", len(n.saved.Arrays), len(n.params)+len(n.tables)))
+	}
+	return n.err
+}
+
+func (n *Network) fail(err error) {
+	if n.err == nil {
+		n.err = err
+	}
+}
+
+// A Param is a dense array of weights. It lives on the device.
+type Param struct {
+	name  string
+	dims  []int
+	value xla.Array
+}
+
+// An Init fills new weights.
+type Init func(values []float32, rng *rand.Rand)
+
+// Zero leaves weights at 0.
+func Zero([]float32, *rand.Rand) {}
+
+// Uniform draws weights between -limit and limit.
+func Uniform(limit float64) Init {
+	return func(values []float32, rng *rand.Rand) {
+		for i := range values {
+			values[i] = float32(limit * (2*rng.Float64() - 1))
+		}
+	}
+}
+
+// Glorot keeps the variance of signals and gradients through a matrix with that many inputs and outputs.
+func Glorot(inputs, outputs int) Init { return Uniform(math.Sqrt(6 / float64(inputs+outputs))) }
+
+// Param declares dense weights.
+func (n *Network) Param(name string, init Init, dims ...int) *Param {
+	p := &Param{name: name, dims: dims}
+	n.params = append(n.params, p)
+	if values := n.initial(name, init, dims); n.err == nil {
+		p.value, n.err = xla.Upload(n.device, values, dims...)
+	}
+	return p
+}
+
+// Values copies the weights to the host, in row-major order.
+func (p *Param) Values() ([]float32, error) { return p.value.Floats() }
+
+func (n *Network) initial(name string, init Init, dims []int) []float32 {
+	if slices.Contains(n.names, name) {
+		n.fail(fmt.Errorf("two arrays of weights are named %q", name))
+	}
+	n.names = append(n.names, name)
+	if n.saved != nil {
+		values, err := find(n.saved.Arrays, name, dims)
+		n.fail(err)
+		return values
+	}
+	values := make([]float32, size(dims))
+	init(values, n.rng)
+	return values
+}
+
+func size(dims []int) int {
+	product := 1
+	for _, dim := range dims {
+		product *= dim
+	}
+	return product
+}
+
+// find gives the values of the array with that name and, unless dims is nil, those dimensions.
+func find(arrays []train.Array, name string, dims []int) ([]float32, error) {
+	for _, array := range arrays {
+		if array.Name == name && (dims == nil || slices.Equal(array.Dims, dims)) {
+			return array.Values, nil
+		}
+	}
+	return nil, fmt.Errorf("the saved weights lack %s, of shape %v", name, dims)
+}
+
+// Size counts the weights.
+func (n *Network) Size() int {
+	count := 0
+	for _, p := range n.params {
+		count += size(p.dims)
+	}
+	for _, t := range n.tables {
+		if !t.counts {
+			count += len(t.values)
+		}
+	}
+	return count
+}
+
+// State copies the network's vocabularies and weights.
+func (n *Network) State() (train.State, error) {
+	state := train.State{Vocabularies: n.vocabularies}
+	for _, p := range n.params {
+		values, err := p.Values()
+		if err != nil {
+			return state, err
+		}
+		state.Arrays = append(state.Arrays, train.Array{Name: p.name, Dims: p.dims, Values: values})
+	}
+	for _, t := range n.tables {
+		state.Arrays = append(state.Arrays, train.Array{Name: t.name, Dims: []int{t.rows, t.dim}, Values: slices.Clone(t.values)})
+	}
+	return state, nil
+}
+
+// restore sets the weights to those of an earlier State.
+func (n *Network) restore(weights []train.Array) error {
+	for _, p := range n.params {
+		if err := n.replace(&p.value, weights, p.name, p.dims); err != nil {
+			return err
+		}
+	}
+	for _, t := range n.tables {
+		values, err := find(weights, t.name, []int{t.rows, t.dim})
+		if err != nil {
+			return err
+		}
+		copy(t.values, values)
+	}
+	return nil
+}
+
+// replace uploads one of the arrays in the place of old.
+func (n *Network) replace(old *xla.Array, arrays []train.Array, name string, dims []int) error {
+	values, err := find(arrays, name, dims)
+	if err != nil {
+		return err
+	}
+	xla.Free(*old)
+	*old, err = xla.Upload(n.device, values, dims...)
+	return err
+}

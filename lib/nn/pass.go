@@ -1,0 +1,60 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+)
+
+// A Pass is one graph being built: it gives the nodes of a network's weights and of a batch's inputs.
+type Pass struct {
+	Sequences // how the batch's sentences lie
+
+	weights map[*Param]*Node
+	inputs  map[*Input]*Node
+	masks   uint32 // how many dropout masks the graph has so far
+}
+
+// Weights is the node of a parameter.
+func (p *Pass) Weights(param *Param) *Node {
+	if p.weights[param] == nil {
+		panic("the weights " + param.name + " belong to another network")
+	}
+	return p.weights[param]
+}
+
+// Input is the node of an input.
+func (p *Pass) Input(name *Input) *Node {
+	if p.inputs[name] == nil {
+		panic("the graph reads an input that the batch was not fed")
+	}
+	return p.inputs[name]
+}
+
+// Training reports whether the graph is for batches that have a random source.
+func (p *Pass) Training() bool { return p.inputs[&dropoutSeed] != nil }
+
+// Dropout zeroes that share of x, and scales up the rest to keep its mean. At prediction it does nothing.
+func (p *Pass) Dropout(x *Node, rate float64) *Node {
+	if !p.Training() || rate == 0 {
+		return x
+	}
+	return Mul(x, p.mask(x.Shape(), rate))
+}
+
+// mask draws a dropout mask by hashing each element's index with the batch's seed (MurmurHash3's finaliser).
+// XLA fuses that into the product, and any graph that is built the same way gets the same mask for the same batch.
+func (p *Pass) mask(shape shapes.Shape, rate float64) *Node {
+	g := p.Before.Graph()
+	p.masks++
+	number := func(n uint32) *Node { return Const(g, n) }
+	fold := func(h *Node, bits uint32) *Node { return BitwiseXor(h, BitwiseShiftRightLogicalScalar(h, bits)) }
+	h := IotaFull(g, shapes.Make(dtypes.Uint32, shape.Dimensions...))
+	h = Add(h, Add(ConvertDType(p.Input(&dropoutSeed), dtypes.Uint32), number(p.masks*0x9e3779b9)))
+	h = Mul(fold(h, 16), number(0x85ebca6b))
+	h = Mul(fold(h, 13), number(0xc2b2ae35))
+	keep := GreaterOrEqual(h, number(uint32(rate*math.MaxUint32)))
+	return Where(keep, Scalar(g, shape.DType, 1/(1-rate)), ScalarZero(g, shape.DType))
+}

@@ -1,0 +1,94 @@
+package nn
+
+import (
+	"math"
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/xla"
+)
+
+// This file is Adam's update, twice: on the device for parameters, and on the host for the rows of tables.
+
+func (a *Adam) updateParams(gradients []xla.Array, s stride) error {
+	n := a.network
+	if len(n.params) == 0 {
+		return nil
+	}
+	if err := a.startMoments(); err != nil {
+		return err
+	}
+	numbers, err := xla.Upload(n.device, []float32{s.scale, s.rate, s.shrink}, 3)
+	if err != nil {
+		return err
+	}
+	defer xla.Free(numbers)
+	arguments := []xla.Array{numbers}
+	for i, p := range n.params {
+		arguments = append(arguments, p.value, a.dense[2*i], a.dense[2*i+1], gradients[i])
+	}
+	if a.update == nil {
+		if a.update, err = n.device.Compile(arguments, updateGraph); err != nil {
+			return err
+		}
+	}
+	results, err := a.update.Run(arguments)
+	if err != nil {
+		return err
+	}
+	for i, p := range n.params {
+		xla.Free(p.value, a.dense[2*i], a.dense[2*i+1])
+		p.value, a.dense[2*i], a.dense[2*i+1] = results[3*i], results[3*i+1], results[3*i+2]
+	}
+	return nil
+}
+
+func (a *Adam) startMoments() error {
+	for len(a.dense) < 2*len(a.network.params) {
+		dims := a.network.params[len(a.dense)/2].dims
+		zeros, err := xla.Upload(a.network.device, make([]float32, size(dims)), dims...)
+		if err != nil {
+			return err
+		}
+		a.dense = append(a.dense, zeros)
+	}
+	return nil
+}
+
+func updateGraph(arguments []*Node) (results []*Node) {
+	number := func(i int) *Node { return Reshape(Slice(arguments[0], AxisElem(i))) }
+	scale, rate, shrink := number(0), number(1), number(2)
+	for x := range slices.Chunk(arguments[1:], 4) {
+		g := Mul(x[3], scale)
+		m := Add(MulScalar(x[1], beta1), MulScalar(g, 1-beta1))
+		v := Add(MulScalar(x[2], beta2), MulScalar(Square(g), 1-beta2))
+		w := Sub(Mul(x[0], shrink), Div(Mul(m, rate), AddScalar(Sqrt(v), epsilon)))
+		results = append(results, w, m, v)
+	}
+	return results
+}
+
+// tableMoments reach only as far as the last row that was used, which spares them the pretrained rows at a table's end.
+type tableMoments struct {
+	rowGradient
+	moments []float32 // [rows, 2, dim]: m, then v
+}
+
+func (o *tableMoments) update(t *Table, s stride) {
+	for i, row := range o.rows {
+		if missing := 2*t.dim*int(row+1) - len(o.moments); missing > 0 {
+			o.moments = append(o.moments, make([]float32, missing)...)
+		}
+		w := t.Row(row)
+		gradient := o.sums[i*t.dim:][:len(w)]
+		m, v := o.moments[2*t.dim*int(row):][:len(w)], o.moments[t.dim*int(2*row+1):][:len(w)]
+		for j := range w {
+			g := gradient[j] * s.scale
+			// The small terms keep the moments from decaying into denormal numbers, which are very slow.
+			m[j] = beta1*m[j] + (1-beta1)*g + 1e-30
+			v[j] = beta2*v[j] + (1-beta2)*(g*g+1e-30)
+			w[j] = w[j]*s.shrink - s.rate*m[j]/(float32(math.Sqrt(float64(v[j])))+epsilon)
+		}
+	}
+}

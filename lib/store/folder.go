@@ -1,0 +1,103 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/preset"
+	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/train"
+)
+
+// The files of a run's folder.
+const (
+	modelFile      = "model.zip"
+	resultFile     = "result.json"
+	checkpointFile = "checkpoint.zip"
+)
+
+// A header is what a model file holds besides vocabularies and weights.
+type header struct {
+	Identity string     `json:"identity"`
+	Run      result.Run `json:"run"`
+}
+
+// Open reopens the model in a run's folder. Its concrete type is that of its family, such as *tagger.Model.
+func Open(dir string) (model.Model, error) {
+	path := filepath.Join(dir, modelFile)
+	if filepath.Ext(dir) == ".zip" {
+		path = dir
+	}
+	h, state, err := train.ReadArchive[header](path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if exists(filepath.Join(dir, checkpointFile)) {
+			return nil, fmt.Errorf("the run in %s is unfinished: repeat its command with --resume", dir)
+		}
+		return nil, fmt.Errorf("%s holds no model: give the folder that 'trellis train --out' wrote", dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	p, err := preset.Find(h.Run.Preset)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	recipe, err := p.Recipe(model.Standard, h.Run.Seed)
+	if err != nil {
+		return nil, err
+	}
+	m, err := recipe.Reopen(h.Run, state)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// ReadRun reads the record in a run's folder.
+func ReadRun(dir string) (run result.Run, err error) {
+	path := filepath.Join(dir, resultFile)
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return run, err
+	}
+	err = json.Unmarshal(content, &run)
+	if run.FormatVersion > result.FormatVersion {
+		return run, fmt.Errorf("%s has format version %d, and this Trellis reads up to %d: upgrade Trellis", path, run.FormatVersion, result.FormatVersion)
+	}
+	if err != nil {
+		return run, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	if run.FormatVersion == 0 {
+		return run, fmt.Errorf("%s is not the record of a Trellis run", path)
+	}
+	return run, nil
+}
+
+func writeRun(dir string, run result.Run) error {
+	content, err := json.MarshalIndent(run, "", "  ")
+	if err != nil {
+		return err
+	}
+	return cache.WriteBytes(filepath.Join(dir, resultFile), append(content, '\n'))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// remove deletes those of a folder's files that exist.
+func remove(dir string, files ...string) error {
+	for _, file := range files {
+		if err := os.Remove(filepath.Join(dir, file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

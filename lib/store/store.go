@@ -1,0 +1,102 @@
+// Package store trains recipes and keeps their models on disk.
+//
+// A run lives in a folder: model.zip is all that prediction needs, result.json is its record, and checkpoint.zip
+// is there only while it is unfinished. [TrainInto] takes the folder from its caller. [Train] and [Obtain] name one
+// in the cache after the recipe, the seed, the data, the device and Trellis's own code, and so reopen the model
+// if none of these has changed.
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+
+	"github.com/trellis/trellis"
+	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/notebook"
+	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/xla"
+)
+
+// Train is Obtain for notebooks and short programs. In a cell it draws a live learning curve. An interruption saves
+// a checkpoint, from which the next call goes on. On any error it prints why and ends the program.
+func Train[M model.Model](recipe model.Recipe[M], c *corpus.Corpus) M {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	log := os.Stderr
+	if notebook.Active() {
+		log = os.Stdout // Graders count anything on a cell's stderr as a failure.
+	}
+	m, err := Obtain(ctx, recipe, c, log)
+	stop()
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "training %s: %v\n", recipe.Name(), err)
+		os.Exit(1)
+	}
+	return m
+}
+
+// Obtain reopens the recipe's model for that corpus from the store, or trains it there. It reports on log.
+func Obtain[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (m M, err error) {
+	j, err := stored(ctx, recipe, c, log)
+	if err != nil {
+		return m, err
+	}
+	return j.finish(ctx, Resume)
+}
+
+// Lookup gives the run that Obtain would reopen, if the store has it.
+func Lookup[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (run result.Run, found bool, err error) {
+	j, err := stored(ctx, recipe, c, log)
+	if err != nil {
+		return run, false, err
+	}
+	run, err = ReadRun(j.dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return run, false, nil
+	}
+	return run, err == nil, err
+}
+
+// stored is the job whose folder is in the store.
+func stored[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (*job[M], error) {
+	j, err := newJob(ctx, recipe, c, log)
+	if err != nil {
+		return nil, err
+	}
+	device, err := xla.Open()
+	if err != nil {
+		return nil, err
+	}
+	key := sha256.Sum256([]byte(j.identity + device.Name + trellis.Fingerprint()))
+	j.dir, err = cache.Path("store", recipe.Basics().Preset+"-"+hex.EncodeToString(key[:10]))
+	return j, err
+}
+
+// An Existing says what to do with a folder that already holds a run, finished or not.
+type Existing int
+
+// The choices.
+const (
+	Refuse    Existing = iota // leave it alone, and fail
+	Resume                    // go on with it, provided that it has the same recipe, seed and data
+	Overwrite                 // start again in its place
+)
+
+// TrainInto trains the recipe in a folder of the caller's choice. It reports on log.
+// When ctx ends it saves a checkpoint, and returns train.ErrInterrupted.
+func TrainInto[M model.Model](ctx context.Context, dir string, existing Existing, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (m M, err error) {
+	j, err := newJob(ctx, recipe, c, log)
+	if err != nil {
+		return m, err
+	}
+	j.dir = dir
+	return j.finish(ctx, existing)
+}

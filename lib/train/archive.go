@@ -1,0 +1,125 @@
+package train
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+
+	"github.com/trellis/trellis/internal/cache"
+)
+
+// FormatVersion is the version of model and checkpoint files.
+const FormatVersion = 1
+
+// A State is all that a learner has learned.
+type State struct {
+	Vocabularies []Vocabulary `json:"vocabularies,omitzero"`
+	Arrays       []Array      `json:"arrays"`
+}
+
+// A Vocabulary is a named list of symbols, in the order of their numbers.
+type Vocabulary struct {
+	Name    string   `json:"name"`
+	Symbols []string `json:"symbols"`
+}
+
+// An Array is a named block of weights, in row-major order.
+type Array struct {
+	Name   string    `json:"name"`
+	Dims   []int     `json:"dims"`
+	Values []float32 `json:"-"`
+}
+
+// An index is the member index.json of an archive. Each array is one more member, of little-endian float32.
+type index[Header any] struct {
+	FormatVersion int    `json:"format_version"`
+	Header        Header `json:"header"`
+	State
+}
+
+const indexName = "index.json"
+
+func (a Array) member() string { return "arrays/" + a.Name + ".f32" }
+
+// WriteArchive saves a header and a state as one zip file, which replaces any at path only when it is whole.
+func WriteArchive[Header any](path string, header Header, state State) error {
+	return cache.Write(path, func(w io.Writer) error {
+		archive := zip.NewWriter(w)
+		add := func(name string, content []byte) error {
+			member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+			if err == nil {
+				_, err = member.Write(content)
+			}
+			return err
+		}
+		content, err := json.Marshal(index[Header]{FormatVersion, header, state})
+		if err != nil {
+			return err
+		}
+		if err := add(indexName, content); err != nil {
+			return err
+		}
+		for _, array := range state.Arrays {
+			if content, err = binary.Append(content[:0], binary.LittleEndian, array.Values); err != nil {
+				return err
+			}
+			if err := add(array.member(), content); err != nil {
+				return err
+			}
+		}
+		return archive.Close()
+	})
+}
+
+// ReadArchive loads what WriteArchive saved. The zip format's checksums show any damage.
+func ReadArchive[Header any](path string) (header Header, state State, err error) {
+	archive, err := zip.OpenReader(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		return header, state, err
+	}
+	damaged := func(cause error) (Header, State, error) {
+		return header, State{}, fmt.Errorf("%s is damaged: %w", path, cause)
+	}
+	if err != nil {
+		return damaged(err)
+	}
+	defer archive.Close()
+	content, err := fs.ReadFile(archive, indexName)
+	if err != nil {
+		return damaged(err)
+	}
+	var in index[json.RawMessage]
+	err = json.Unmarshal(content, &in)
+	if in.FormatVersion > FormatVersion {
+		return header, state, fmt.Errorf("%s has format version %d, and this Trellis reads up to %d: upgrade Trellis", path, in.FormatVersion, FormatVersion)
+	}
+	if err != nil {
+		return damaged(err)
+	}
+	if err := json.Unmarshal(in.Header, &header); err != nil {
+		return damaged(err)
+	}
+	for i, array := range in.Arrays {
+		if content, err = fs.ReadFile(archive, array.member()); err != nil {
+			return damaged(err)
+		}
+		size := 4
+		for _, dim := range array.Dims {
+			size *= dim
+		}
+		if len(content) != size {
+			return damaged(fmt.Errorf("%s has %d bytes, which is no array of %v", array.member(), len(content), array.Dims))
+		}
+		values := make([]float32, size/4)
+		for j := range values {
+			values[j] = math.Float32frombits(binary.LittleEndian.Uint32(content[4*j:]))
+		}
+		in.Arrays[i].Values = values
+	}
+	return header, in.State, nil
+}

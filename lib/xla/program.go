@@ -1,0 +1,139 @@
+package xla
+
+import (
+	"fmt"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/gomlx/pkg/core/tensors"
+)
+
+// An Array lies in a device's memory. Go's collector does not feel its size, so loops should Free what they are done with.
+type Array struct {
+	device *Device
+	tensor *tensors.Tensor
+}
+
+// Number lists what an Array can be made from.
+type Number interface{ float32 | int32 }
+
+// Upload copies values, in row-major order, to the device.
+func Upload[T Number](d *Device, values []T, dims ...int) (Array, error) {
+	shape := shapes.Make(dtypes.FromGenericsType[T](), dims...)
+	if shape.Size() != len(values) {
+		return Array{}, fmt.Errorf("%d values do not fill an array of %v", len(values), dims)
+	}
+	buffer, err := d.backend.BufferFromFlatData(0, values, shape)
+	if err != nil {
+		return Array{}, err
+	}
+	tensor, err := tensors.FromBuffer(d.backend, buffer)
+	return Array{d, tensor}, err
+}
+
+// Shape is the array's element type and dimensions.
+func (a Array) Shape() shapes.Shape { return a.tensor.Shape() }
+
+// Floats copies an array of float32 to the host.
+func (a Array) Floats() ([]float32, error) {
+	buffer, err := a.tensor.Buffer(a.device.backend, 0)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]float32, a.Shape().Size())
+	return values, a.device.backend.BufferToFlatData(buffer, values)
+}
+
+// Free gives the arrays' memory back. The zero Array needs none.
+func Free(arrays ...Array) {
+	for _, a := range arrays {
+		if a.tensor != nil {
+			_ = a.tensor.FinalizeAll() // It fails only when the device is already closed.
+		}
+	}
+}
+
+// A Program is a graph compiled for arguments of fixed shapes.
+type Program struct {
+	device *Device
+	graph  *graph.Graph
+}
+
+// Compile builds the graph that maps arguments shaped like these to build's results.
+func (d *Device) Compile(like []Array, build func(arguments []*graph.Node) []*graph.Node) (program *Program, err error) {
+	defer catch("building the graph", &err)
+	g := graph.NewGraph(d.backend, "trellis")
+	arguments := make([]*graph.Node, len(like))
+	for i, a := range like {
+		arguments[i] = graph.Parameter(g, fmt.Sprint("argument", i), a.Shape())
+	}
+	g.Compile(build(arguments)...)
+	return &Program{d, g}, nil
+}
+
+// Run computes the program's results, and leaves the arguments as they are.
+func (p *Program) Run(arguments []Array) (results []Array, err error) {
+	defer catch("running the graph", &err)
+	buffers := make([]backends.Buffer, len(arguments))
+	for i, a := range arguments {
+		if buffers[i], err = a.tensor.Buffer(p.device.backend, 0); err != nil {
+			return nil, err
+		}
+	}
+	for _, tensor := range p.graph.RunWithBuffers(buffers, make([]bool, len(buffers)), 0) {
+		results = append(results, Array{p.device, tensor})
+	}
+	return results, nil
+}
+
+// Evaluate compiles and runs a graph without arguments, and gives its results as float32.
+// It is the short way to try a few operations: make the inputs with graph.Const.
+func Evaluate(build func(g *graph.Graph) []*graph.Node) ([][]float32, error) {
+	device, err := Open()
+	if err != nil {
+		return nil, err
+	}
+	anchor, err := Upload(device, []int32{0})
+	if err != nil {
+		return nil, err
+	}
+	defer Free(anchor)
+	program, err := device.Compile([]Array{anchor}, func(arguments []*graph.Node) []*graph.Node {
+		results := build(arguments[0].Graph())
+		for i, x := range results {
+			results[i] = graph.ConvertDType(x, dtypes.Float32)
+		}
+		return results
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer program.graph.Finalize()
+	results, err := program.Run([]Array{anchor})
+	if err != nil {
+		return nil, err
+	}
+	defer Free(results...)
+	return Download(results)
+}
+
+// Download copies arrays of float32 to the host.
+func Download(arrays []Array) ([][]float32, error) {
+	values := make([][]float32, len(arrays))
+	for i, a := range arrays {
+		var err error
+		if values[i], err = a.Floats(); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// catch, when deferred, turns a panic of GoMLX into a one-line error.
+func catch(doing string, err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%s: %s", doing, firstLine(fmt.Errorf("%v", cause)))
+	}
+}
