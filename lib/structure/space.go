@@ -41,7 +41,7 @@ var (
 const maxScore = 1e290
 
 // Check returns an error unless scores has one entry for each part of the space,
-// each either -Inf or a number up to 1e290. A Space calls it on its input.
+// each either -Inf or a number within ±1e290. A Space calls it on its input.
 func Check(space Space, scores []float64) error {
 	switch size := space.Size(); {
 	case size < 0:
@@ -49,9 +49,16 @@ func Check(space Space, scores []float64) error {
 	case len(scores) != size:
 		return fmt.Errorf("%d scores for %d parts", len(scores), size)
 	}
+	// Without its sign bit, a float's bits rise with its magnitude, and NaN is above all.
+	// Comparing those keeps the branch predictable however the -Inf are scattered.
+	forbidden, limit := math.Float64bits(negInf), math.Float64bits(maxScore)<<1
 	for part, score := range scores {
-		if !(score <= maxScore) {
-			return fmt.Errorf("part %d has score %v; want -Inf or a number up to %v", part, score, maxScore)
+		bits := math.Float64bits(score)
+		if bits == forbidden {
+			bits = 0
+		}
+		if bits<<1 > limit {
+			return fmt.Errorf("part %d has score %v; want -Inf or a number within ±%v", part, score, maxScore)
 		}
 	}
 	return nil

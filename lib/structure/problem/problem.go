@@ -1,0 +1,71 @@
+// Package problem reads the scores of a structure from JSON, and answers the usual questions
+// about them. It is the library behind `trellis infer`; docs/structures.md gives the format.
+package problem
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/trellis/trellis/lib/structure"
+)
+
+// Problem is a space and its scores. It comes from [Read].
+type Problem struct {
+	Space  structure.Space
+	Scores []float64
+
+	describe func(parts []int) Array
+	arrange  func(marginals []float64) Marginals
+}
+
+// Read reads one problem, or a test case that holds one under "problem". The text is UTF-8, or
+// UTF-16 with a byte-order mark. Errors begin with the name of the file, and the line.
+func Read(input io.Reader, file string) (*Problem, error) {
+	source, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	top, err := parse(file, source)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{object: top}
+	if inner, ok := top.find("problem"); ok {
+		if r.allow("name", "problem", "expect", "checked_by"); r.err != nil {
+			return nil, r.err
+		}
+		if r.object, err = top.enter(inner); err != nil {
+			return nil, err
+		}
+	}
+
+	f, ok := r.find("structure")
+	var name string
+	var names []string
+	isString := ok && json.Unmarshal(f.text, &name) == nil
+	for _, kind := range kinds {
+		if isString && kind.name == name {
+			r.allow(append([]string{"structure"}, kind.fields...)...)
+			if p := kind.read(r); r.err == nil {
+				return p, nil
+			}
+			return nil, r.err
+		}
+		names = append(names, kind.name)
+	}
+	choices := strings.Join(names, ", ")
+	switch {
+	case !ok:
+		r.fail(f.name, `field "structure" is missing; want one of %s`, choices)
+	case !isString:
+		r.fail(f.name, "structure must be a string: one of %s", choices)
+	default:
+		r.fail(f.name, "unknown structure %q; want one of %s", name, choices)
+	}
+	return nil, r.err
+}
