@@ -33,7 +33,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(setupCommand(), doctorCommand(), modelsCommand(), trainCommand(), predictCommand())
+	root.AddCommand(setupCommand(), doctorCommand(), modelsCommand(), trainCommand(), predictCommand(), inferCommand())
 	return root
 }
 
