@@ -12,11 +12,11 @@ import (
 type Entry struct {
 	Name     string        `json:"name"`
 	Summary  string        `json:"summary"`
-	Tasks    []corpus.Task `json:"tasks"` // the first is the default
+	Tasks    []corpus.Task `json:"tasks,omitzero"` // the first is the default
 	Licence  string        `json:"licence"`
 	Open     bool          `json:"open"` // a shared page may quote its sentences
 	Citation string        `json:"citation,omitzero"`
-	Bytes    int64         `json:"bytes"` // on disk
+	Bytes    int64         `json:"bytes,omitzero"` // on disk
 	Cached   bool          `json:"cached"`
 }
 

@@ -29,7 +29,7 @@ var gazetteerFiles = []struct {
 // They come from the US Census of 1990 and GATE's ANNIE. People are single given names and surnames with a capital
 // first letter, and the 88,799 surnames include many common words, so letter case matters in a look-up.
 func Gazetteers(ctx context.Context, log io.Writer) ([]Gazetteer, error) {
-	lists := bundle{name: "the gazetteers", licence: "public domain (US Census); LGPL 3.0 (GATE ANNIE)"}
+	lists := bundle{name: "the gazetteers", licence: gazetteersEntry.Licence}
 	for _, class := range gazetteerFiles {
 		lists.files = append(lists.files, pinned("gazetteers", class.names...)...)
 	}

@@ -16,7 +16,7 @@ import (
 // Text returns about 1.5 million tokens of unlabelled English from Wikipedia and Wikinews as tokenised sentences,
 // fetching them if need be. Letter case is kept. The word "<unk>" stands for a rare word that WikiText-2 hides.
 func Text(ctx context.Context, log io.Writer) ([][]string, error) {
-	texts := bundle{"the unlabelled text", "CC BY-SA 3.0 and 4.0 (Wikipedia); CC BY 2.5 (Wikinews)", slices.Concat(
+	texts := bundle{"the unlabelled text", textEntry.Licence, slices.Concat(
 		pinned("wikitext2", "valid.txt", "test.txt"),
 		pinned("wikisplit", "tune.tsv", "validation.tsv", "test.tsv"),
 		pinned("gap", "gap-development.tsv", "gap-validation.tsv", "gap-test.tsv"),

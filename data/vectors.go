@@ -19,10 +19,10 @@ var fullGloVe = pin{
 // A mirror has a copy trimmed to 57,997 words; without one, all 400,000 are downloaded. Scores differ a little
 // between the two, so a result should record the file's name.
 func Vectors(ctx context.Context, name string, log io.Writer) (path string, err error) {
-	if name != "glove" {
+	if name != gloveEntry.Name {
 		return "", fmt.Errorf("unknown vectors %q: the catalogue has glove", name)
 	}
-	glove := bundle{"GloVe", "PDDL 1.0", pinned("glove", "glove.6B.100d.trimmed.txt")}
+	glove := bundle{"GloVe", gloveEntry.Licence, pinned("glove", "glove.6B.100d.trimmed.txt")}
 	if trimmed := glove.files[0]; !trimmed.cached() && trimmed.mirrored() == "" {
 		glove.files[0] = fullGloVe
 	}

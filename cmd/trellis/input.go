@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/trellis/trellis/lib/corpus"
@@ -27,4 +29,14 @@ func inputFlags(cmd *cobra.Command) *corpus.Options {
 	flags.StringVar(&options.Encoding, "encoding", "", "the files' encoding, by a `name` such as latin1 or gb18030 (default: UTF-8, or what a byte-order mark says)")
 	flags.IntVar(&options.Skip, "skip", 0, "pass over the first `n` lines of each file, such as a title")
 	return options
+}
+
+// argumentCount makes too few or too many arguments a usage error that shows the command's form.
+func argumentCount(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return usageError{fmt.Errorf("wrong number of arguments (%d): use %s", len(args), cmd.UseLine())}
+		}
+		return nil
+	}
 }

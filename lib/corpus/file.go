@@ -9,12 +9,13 @@ import (
 
 // A File is the sentences of a file or folder.
 type File struct {
-	Format    Format
-	Task      Task // as given, or else what the file suggests: its last column, POS for CoNLL-U, none for plain text
-	Sentences []Sentence
-	Columns   []Column // what each column of a column file was read as
-	Scheme    Scheme   // of a column file's span tags
-	Notes     []string // what was skipped, repaired or decided
+	Format        Format
+	Task          Task // as given, or else what the file suggests: its last column, POS for CoNLL-U, none for plain text
+	Sentences     []Sentence
+	SurfaceTokens int      // as in the running text: fewer than the words where CoNLL-U has multiword tokens
+	Columns       []Column // what each column of a column file was read as
+	Scheme        Scheme   // of a column file's span tags
+	Notes         []string // what was skipped, repaired or decided
 
 	name  string
 	doubt string // see columnSyntax
@@ -66,6 +67,7 @@ func readFile(path string, options Options, why purpose, labels *labelBook, visi
 			}
 			return nil, record.errorf(0, "the sentence has no %s annotation: is --task right?", task)
 		}
+		file.SurfaceTokens += len(record.Sentence.Words) - record.merged
 		if file.Sentences = append(file.Sentences, record.Sentence); visit != nil {
 			visit(&record)
 		}

@@ -34,8 +34,7 @@ func newLayout(t *table, options Options, why purpose) (layout, error) {
 		numbered, _ := t.numbered(0)
 		l.numbered = numbered && (t.width > 2 || why == asInput && t.share(1, isSpanTag) < 0.5 && t.share(1, isKnownPOS) < 0.5)
 	}
-	if l.ragged = l.numbered && t.separator.char == '\t' && t.width >= 3 && t.width <= 5 && t.share(2, isSpanTag) > 0.5 &&
-		t.share(t.width-1, isSpanTag) < 0.5 == (t.width > 3) && slices.ContainsFunc(t.rows, func(row []string) bool { return len(row) == 5 }); l.ragged {
+	if l.ragged = l.numbered && isUniversalNER(t); l.ragged {
 		l.columns = []Column{IgnoredColumn, WordColumn, "", IgnoredColumn, IgnoredColumn}
 	}
 	if len(options.Columns) > 0 {
@@ -178,4 +177,11 @@ func (l *layout) findPOS(t *table, why purpose) {
 	for _, i := range known {
 		l.columns[i] = POSColumn
 	}
+}
+
+// isUniversalNER knows, after the number, a word, a tag and two more columns that some rows lack.
+func isUniversalNER(t *table) bool {
+	full := slices.ContainsFunc(t.rows, func(row []string) bool { return len(row) == 5 })
+	return full && t.separator.char == '\t' && t.width >= 3 && t.width <= 5 &&
+		t.share(2, isSpanTag) > 0.5 && t.share(3, isSpanTag) < 0.5 && t.share(4, isSpanTag) < 0.5
 }

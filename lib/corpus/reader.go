@@ -50,6 +50,7 @@ type Record struct {
 	tags     []string // the task's span tags, in the file's scheme
 	gold     Sentence // the first of two annotations, when read asBoth
 	goldTags []string
+	merged   int // how many fewer tokens than words the text has, by its multiword tokens
 }
 
 // errorf makes the error for a fault on the record's word line i.

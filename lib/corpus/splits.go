@@ -3,7 +3,6 @@ package corpus
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -117,37 +116,4 @@ func (c *Corpus) noteUnseenLabels() {
 	if len(unseen) > 0 {
 		c.Notes = append(c.Notes, fmt.Sprintf("labels that dev or test has but train lacks count as misses: %.200s", strings.Join(unseen, ", ")))
 	}
-}
-
-// Labels lists, in order, the tags, span labels, roles or relations that sentences have for a task.
-func Labels(task Task, sentences []Sentence) []string {
-	return slices.Sorted(maps.Keys(CountLabels(task, sentences)))
-}
-
-// CountLabels counts how often each of the [Labels] occurs.
-func CountLabels(task Task, sentences []Sentence) map[string]int {
-	counts := map[string]int{}
-	for _, s := range sentences {
-		var tags []string
-		var spans []Span
-		switch task {
-		case POS:
-			tags = s.POS
-		case Dependency:
-			tags = s.Relations
-		case Chunk, NER:
-			spans = s.Spans(task)
-		case SRL:
-			for _, frame := range s.Frames {
-				spans = append(spans, frame.Arguments...)
-			}
-		}
-		for _, tag := range tags {
-			counts[tag]++
-		}
-		for _, span := range spans {
-			counts[span.Label]++
-		}
-	}
-	return counts
 }
