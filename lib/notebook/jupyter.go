@@ -14,7 +14,7 @@ import (
 )
 
 // requirements pins what we call. Pip chooses the versions of their dependencies, to suit the user's Python.
-var requirements = []string{"jupyterlab==4.7.0", "nbclient==0.11.0"}
+var requirements = []string{"jupyterlab==4.6.7", "nbclient==0.11.0"}
 
 // oldestPython is the minor version of the oldest Python 3 that those run on.
 const oldestPython = 10

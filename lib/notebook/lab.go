@@ -42,7 +42,10 @@ func Lab(ctx context.Context, log io.Writer, options LabOptions) error {
 	} else if err != nil {
 		fmt.Fprintf(log, "Cells will run, but without completion: %v\n", err)
 	}
+	return e.serve(ctx, log, options)
+}
 
+func (e environment) serve(ctx context.Context, log io.Writer, options LabOptions) error {
 	args := []string{
 		"-m", "jupyterlab", "--ip=127.0.0.1", "--allow-root", "-y", // With -y, one Ctrl-C stops it.
 		"--MappingKernelManager.default_kernel_name=" + ipynb.KernelName, "--LabApp.extension_manager=readonly",

@@ -54,7 +54,7 @@ func Arcs(d result.Dependencies) View {
 	var caption string
 	height := baseline + 14
 	if below != nil {
-		caption = fmt.Sprintf("✗ marks the %d of %d arcs that differ from gold. The gold arcs for those words are dashed, below them.", len(below), len(d.Words))
+		caption = fmt.Sprintf("✗ marks where gold differs: %d of %d words. Their gold arcs are dashed, below them.", len(below), len(d.Words))
 		height += 18 + arcRise*float64(down)
 	} else if d.GoldHeads != nil {
 		caption = "All arcs agree with gold."

@@ -33,38 +33,6 @@ func Bars(title string, labels []string, series ...Series) View {
 	}.draw(&chart.RectChart)
 }
 
-// dots is Bars for scores that lie close together: its axis need not start at zero, as that of bars must.
-// A series keeps the look of its place even if those before it are all gaps, and so left out.
-func dots(title string, width int, labels []string, series ...Series) View {
-	chart := charts.NewScatter()
-	var names []string
-	for i, s := range series {
-		var points []opts.ScatterData
-		for j, v := range s.Values {
-			if finite(v) {
-				points = append(points, opts.ScatterData{Name: labels[j], Value: []datum{datum(v), datum(j)}})
-			}
-		}
-		if points == nil {
-			continue
-		}
-		look := lookOf(i)
-		chart.AddSeries(s.Name, points,
-			charts.WithScatterChartOpts(opts.ScatterChart{Symbol: look.symbol, SymbolSize: 12}),
-			charts.WithItemStyleOpts(opts.ItemStyle{Color: look.colour, Opacity: opts.Float(0.9)}),
-			charts.WithEncodeOpts(opts.Encode{X: 0, Y: 1, Tooltip: []int{0}}),
-			charts.WithLabelOpts(*valueLabel("{@[0]}", []string{"top", "bottom", "right"}[i%3])))
-		names = append(names, s.Name)
-	}
-	x := valueXAxis("")
-	x.Scale = opts.Bool(true)
-	chart.SetGlobalOptions(charts.WithXAxisOpts(x), charts.WithYAxisOpts(rowAxis(labels)))
-	return frame{
-		title: title, alt: "Dot chart of " + describeRows(labels, series, score),
-		width: width, plotHeight: 24 + len(labels)*(28+12*min(len(names), 2)), legend: names, trigger: "item",
-	}.draw(&chart.RectChart)
-}
-
 func valueLabel(text, position string) *opts.Label {
 	return &opts.Label{Show: opts.Bool(true), Position: position, Color: ink.light, Formatter: text}
 }

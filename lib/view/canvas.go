@@ -108,6 +108,8 @@ func (c *canvas) view(title, alt string, width, height float64) View {
 		`<g fill="%s" font-size="%d" text-anchor="middle" stroke-linejoin="round">%s</g></svg>`,
 		w, h, paper.light, ink.light, usualSize, c.shapes.String())
 	p := newPicture(title, alt, svg, w, h)
+	// A small drawing is shown a quarter larger, as far as the width of a page allows.
+	p.Width, p.Narrowest = max(w, min(w*5/4, wideChart)), w*3/4
 	return render("picture", p, p.String())
 }
 

@@ -38,7 +38,10 @@ func (f frame) draw(chart *charts.RectChart) View {
 	if len(f.legend) > 1 {
 		legend = opts.Legend{
 			Show: opts.Bool(true), Top: strconv.Itoa(height), Left: "center", Data: f.legend,
-			ItemHeight: 10, TextStyle: &opts.TextStyle{Color: ink.light},
+			ItemWidth: 11, ItemHeight: 11, TextStyle: &opts.TextStyle{Color: ink.light},
+		}
+		if chart.MultiSeries[0].Type == "line" {
+			legend.ItemWidth = 26 // to show its dashes
 		}
 		height += lineHeight * legendLines(f.legend)
 	}
@@ -47,7 +50,7 @@ func (f frame) draw(chart *charts.RectChart) View {
 		charts.WithLegendOpts(legend),
 		charts.WithTooltipOpts(opts.Tooltip{Show: opts.Bool(true), Trigger: f.trigger}),
 		charts.WithGridOpts(opts.Grid{
-			Left: "6", Right: "44", Top: strconv.Itoa(top), Height: strconv.Itoa(f.plotHeight), ContainLabel: opts.Bool(true),
+			Left: "6", Right: "50", Top: strconv.Itoa(top), Height: strconv.Itoa(f.plotHeight), ContainLabel: opts.Bool(true),
 		}),
 	)
 	chart.Initialization.BackgroundColor = paper.light
@@ -94,9 +97,14 @@ func valueXAxis(name string) opts.XAxis {
 func rowAxis(labels []string) opts.YAxis {
 	return opts.YAxis{
 		Type: "category", Data: labels, Inverse: opts.Bool(true),
-		AxisLabel: &opts.AxisLabel{Color: ink.light, Interval: "0", Width: 150, Overflow: "break"},
-		AxisLine:  &opts.AxisLine{Show: opts.Bool(false), OnZero: opts.Bool(false)},
+		AxisLabel: &opts.AxisLabel{Color: ink.light, Interval: "0", Width: 130, Overflow: "break"},
+		AxisLine:  hiddenLine(),
 	}
+}
+
+// hiddenLine hides an axis, and the ticks that take its colour.
+func hiddenLine() *opts.AxisLine {
+	return &opts.AxisLine{Show: opts.Bool(false), OnZero: opts.Bool(false), LineStyle: &opts.LineStyle{Color: "transparent"}}
 }
 
 func gridLines() *opts.SplitLine {

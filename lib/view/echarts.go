@@ -48,7 +48,7 @@ func interactive(ctx context.Context) View {
 	// The parameters hide any module loader from ECharts, which would otherwise not define window.echarts.
 	script := "(function(define,exports,module){" + string(library) + "\n}).call(window);\n" + interactiveScript
 	style := themeCSS(".trellis-live", func(string) bool { return true }) +
-		"@media screen{.trellis-live+img{display:none}}@media print{.trellis-live{display:none}}"
+		".trellis-live{overflow:hidden}@media screen{.trellis-live+img{display:none}}@media print{.trellis-live{display:none}}"
 	return render("interactive", struct {
 		Style  template.CSS
 		Script template.JS
@@ -76,8 +76,13 @@ const (
 })`
 )
 
-// forHovering matches what ECharts adds for a pointer, which never reaches the inside of an img element.
-var forHovering = regexp.MustCompile(`(?s)<style ?>.*?</style>| (?:ecmeta_\w+|class|pointer-events)="[^"]*"`)
+// ECharts adds things for a pointer, which never reaches the inside of an img element, and puts into ids the number of
+// charts that it has drawn. Without them a picture is smaller, and the same each time.
+var (
+	hoverStyle      = regexp.MustCompile(`(?s)<style ?>.*?</style>`)
+	hoverAttributes = regexp.MustCompile(` (?:ecmeta_\w+|class|pointer-events)="[^"]*"`)
+	chartNumber     = regexp.MustCompile(`(id="|url\(#)zr\d+-`)
+)
 
 // chartSVG draws the chart that an ECharts option, in JSON, describes.
 func chartSVG(option []byte, width, height int) (string, error) {
@@ -101,5 +106,6 @@ func chartSVG(option []byte, width, height int) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("drawing a chart: %w", err)
 	}
-	return forHovering.ReplaceAllString(svg, ""), nil
+	svg = hoverAttributes.ReplaceAllString(hoverStyle.ReplaceAllString(svg, ""), "")
+	return chartNumber.ReplaceAllString(svg, "$1"), nil
 }

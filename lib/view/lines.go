@@ -50,7 +50,7 @@ func Lines(title, xName string, series ...Series) View {
 	}
 	chart.SetGlobalOptions(charts.WithXAxisOpts(x), charts.WithYAxisOpts(opts.YAxis{
 		Type: "value", Scale: opts.Bool(true), SplitLine: gridLines(),
-		AxisLabel: &opts.AxisLabel{Color: muted.light}, AxisLine: &opts.AxisLine{Show: opts.Bool(false)},
+		AxisLabel: &opts.AxisLabel{Color: muted.light}, AxisLine: hiddenLine(),
 	}))
 	return frame{
 		title: title, alt: "Line chart of " + strings.Join(names, ", ") + " by " + xName,

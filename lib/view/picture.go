@@ -10,11 +10,9 @@ import (
 type picture struct {
 	Title, Alt    string
 	Width, Height int
+	Narrowest     int // below this width it scrolls, because shrinking further would make its text too small
 	Source        template.HTMLAttr
 }
-
-// Narrowest is the width below which a picture scrolls, because shrinking further would make its text too small.
-func (p picture) Narrowest() int { return p.Width * 3 / 4 }
 
 // newPicture gives svg the rules that follow the reader's theme, and packs it into a src attribute.
 func newPicture(title, alt, svg string, width, height int) picture {

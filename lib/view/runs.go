@@ -46,22 +46,32 @@ func Compare(runs ...result.Run) View {
 	if len(runs) == 0 {
 		return failf("view.Compare: no runs")
 	}
-	dev, test := Series{Name: "dev"}, Series{Name: "test"}
-	var hasScores bool
-	for _, run := range runs {
-		dev.Values, test.Values = append(dev.Values, mainScore(run.Dev)), append(test.Values, mainScore(run.Test))
-		hasScores = hasScores || run.Dev.Measure != "" || run.Test.Measure != ""
+	return Stack(comparison(runs).view(), note(strings.Join(comparisonNotes(runs), " ")), scoreChart(runs), Curves(runs...))
+}
+
+// scoreChart shows the test scores, or else the dev scores. A run has the look of its curve.
+func scoreChart(runs []result.Run) View {
+	split, scores := "Test", make([]float64, len(runs))
+	for i, run := range runs {
+		scores[i] = mainScore(run.Test)
 	}
-	var chart View
-	if hasScores {
-		split := test
-		if !slices.ContainsFunc(test.Values, finite) {
-			split = dev
+	if !slices.ContainsFunc(scores, finite) {
+		split = "Dev"
+		for i, run := range runs {
+			scores[i] = mainScore(run.Dev)
 		}
-		title := strings.ToUpper(split.Name[:1]) + split.Name[1:] + " " + measureOf(runs) + " on " + distinct(runs, ", ", corpusOf)
-		chart = dots(title, wideChart, runNames(runs), split)
 	}
-	return Stack(comparison(runs).view(), note(strings.Join(comparisonNotes(runs), " ")), chart, Curves(runs...))
+	if !slices.ContainsFunc(scores, finite) {
+		return View{}
+	}
+	chart := dotChart{title: split + " " + measureOf(runs) + " on " + distinct(runs, ", ", corpusOf), rows: runNames(runs), ownRows: true}
+	chart.alt = describeRows(chart.rows, []Series{{Values: scores}}, score)
+	for i := range runs {
+		values := slices.Repeat([]float64{math.NaN()}, len(runs))
+		values[i] = scores[i]
+		chart.series = append(chart.series, Series{Name: split + " " + measureOf(runs), Values: values})
+	}
+	return chart.view()
 }
 
 // WriteComparison writes the table of Compare as plain text.

@@ -139,7 +139,8 @@ func columnChart(t result.Table, column int) View {
 		published.Values = append(published.Values, figure)
 		recorded.Values, yours.Values = append(recorded.Values, mean(c.Recorded)), append(yours.Values, mean(c.Yours))
 	}
-	return dots("", wideChart, labels, recorded, published, yours)
+	series := []Series{recorded, published, yours}
+	return dotChart{alt: describeRows(labels, series, score), rows: labels, series: series}.view()
 }
 
 func claimGrid(t result.Table) grid {

@@ -1,0 +1,110 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trellis/trellis/lib/notebook/ipynb"
+)
+
+func ExampleHTML() {
+	n := ipynb.New(ipynb.Cell{Type: ipynb.Markdown, Source: "# Chains\nThere are $K^n$ paths."})
+	var page strings.Builder
+	if err := HTML(context.Background(), &page, n, Options{}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(strings.Contains(page.String(), "<title>Chains</title>"), strings.Contains(page.String(), `class="katex"`))
+	// Output: true true
+}
+
+func TestWhatCountsAsMathematics(t *testing.T) {
+	for source, want := range map[string][]string{
+		`$a_1$ and $b_2$.`:                        {"a_1", "b_2"},
+		"$$\nx\n- y \\\\\n$$":                     {"\nx\n- y \\\\\n"},
+		`| $p(a|b)$ | $\$$ |`:                     {"p(a|b)", `\$`},
+		`\begin{align*}a\end{align*}`:             {`\begin{align*}a\end{align*}`},
+		"PRP$ and WP$ cost $5 or $6, \\$a\\$":     nil,
+		"`PRP$` and ``a`$b$`` but $c$":            {"c"},
+		"```go\n$a$\n\n$b$\n```\n$c$ `d`":         {"c"},
+		"text\n\n    $a$\n\nan open ` tick $b$ $": {"b"},
+		"$a\n\nb$ \\":                             nil,
+	} {
+		_, formulas := liftMaths(source)
+		var got []string
+		for _, f := range formulas {
+			got = append(got, f.tex)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("in %q, got %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestHighlightingKeepsTheSource(t *testing.T) {
+	for _, source := range []string{"%%\nfor i := 0x1; 'a' < `树\n`; /* c */ { // d", "!ls $HOME \"open", "/* open", "\uFEFFfunc"} {
+		var got strings.Builder
+		for _, token := range highlight(source) {
+			got.WriteString(token.Text)
+		}
+		if got.String() != source {
+			t.Errorf("%q became %q", source, &got)
+		}
+	}
+}
+
+func exported(t *testing.T, options Options, cells ...ipynb.Cell) string {
+	t.Helper()
+	var page strings.Builder
+	if err := HTML(t.Context(), &page, ipynb.New(cells...), options); err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+func prose(source ipynb.Text) ipynb.Cell { return ipynb.Cell{Type: ipynb.Markdown, Source: source} }
+
+func TestCodeAndWhatItPrintsStayText(t *testing.T) {
+	cell := ipynb.Cell{Type: ipynb.Code, Source: "source</script>", Outputs: []ipynb.Output{
+		{Type: ipynb.Stream, Name: "stdout", Text: "10%\r\x1b[1m<s>"}, {Type: ipynb.Stream, Name: "stdout", Text: " $x_1$\n"},
+	}}
+	for _, noCode := range []bool{false, true} {
+		page := exported(t, Options{NoCode: noCode}, cell)
+		if !strings.Contains(page, ">&lt;s&gt; $x_1$</pre>") || strings.Contains(page, "source&lt;/script&gt;") == noCode {
+			t.Errorf("with NoCode %v, got:\n%s", noCode, page)
+		}
+	}
+}
+
+func TestPicturesAreEmbeddedOrBecomeLinks(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "a b.png"), []byte("one"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	cell := prose("![$x$](a%20b.png) ![pasted](attachment:c.png) ![far](https://example.invalid/d.png)")
+	cell.Attachments = map[string]ipynb.Bundle{"c.png": {"image/png": []byte(`"dHdv\n"`)}}
+	page := exported(t, Options{Dir: dir}, cell)
+	for _, want := range []string{`src="data:image/png;base64,b25l" alt="$x$"`, `base64,dHdv"`, `<a href="https://example.invalid/d.png">far</a>`} {
+		if !strings.Contains(page, want) {
+			t.Errorf("no %s in:\n%s", want, page)
+		}
+	}
+}
+
+func TestErrorsNameTheirCell(t *testing.T) {
+	for want, source := range map[string]ipynb.Text{
+		`cell 2: cannot typeset $\nosuch$: Undefined control sequence: \nosuch`: `$\nosuch$ $x$`,
+		"cell 2: open gone.png: no such file or directory":                      "![](gone.png)",
+		"cell 2: notes.txt is not a picture":                                    "![](notes.txt)",
+	} {
+		err := HTML(t.Context(), &strings.Builder{}, ipynb.New(prose("fine"), prose(source)), Options{})
+		if err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

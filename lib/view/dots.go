@@ -1,0 +1,70 @@
+package view
+
+import (
+	"fmt"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+)
+
+// A dotChart is a bar chart for scores that lie close together: its axis need not start at zero, as that of bars must.
+// A series keeps the look of its place even if those before it are all gaps, and so left out.
+type dotChart struct {
+	title, alt string
+	rows       []string
+	series     []Series
+	ownRows    bool // each series has a row to itself, which names it, so there is no legend
+}
+
+func (d dotChart) view() View {
+	chart := charts.NewScatter()
+	var legend []string
+	for i, s := range d.series {
+		var points []opts.ScatterData
+		for row, v := range s.Values {
+			if finite(v) {
+				points = append(points, opts.ScatterData{Name: d.rows[row], Value: dot{v, row}})
+			}
+		}
+		if points == nil {
+			continue
+		}
+		// There is room for a figure above a row and one below it.
+		label := valueLabel("{@[2]}", "top")
+		if len(legend) > 0 {
+			label.Position, label.Show = "bottom", opts.Bool(len(legend) == 1)
+		}
+		if d.ownRows {
+			label.Position = "right"
+		} else {
+			legend = append(legend, s.Name)
+		}
+		look := lookOf(i)
+		chart.AddSeries(s.Name, points,
+			charts.WithScatterChartOpts(opts.ScatterChart{Symbol: look.symbol, SymbolSize: 13}),
+			charts.WithItemStyleOpts(opts.ItemStyle{Color: look.colour, Opacity: opts.Float(0.9)}),
+			charts.WithEncodeOpts(opts.Encode{X: 0, Y: 1, Tooltip: []int{0}}),
+			charts.WithLabelOpts(*label))
+	}
+	x, y := valueXAxis(""), rowAxis(d.rows)
+	x.Scale, x.SplitLine.LineStyle.Type, y.SplitLine = opts.Bool(true), "dotted", gridLines()
+	chart.SetGlobalOptions(charts.WithXAxisOpts(x), charts.WithYAxisOpts(y))
+	rowHeight := 32
+	if !d.ownRows {
+		rowHeight = 54
+	}
+	return frame{
+		title: d.title, alt: "Dot chart of " + d.alt,
+		width: wideChart, plotHeight: 24 + rowHeight*len(d.rows), legend: legend, trigger: "item",
+	}.draw(&chart.RectChart)
+}
+
+// A dot is a score in a row. ECharts gets both, and then the score as its label spells it.
+type dot struct {
+	score float64
+	row   int
+}
+
+func (d dot) MarshalJSON() ([]byte, error) {
+	return fmt.Appendf(nil, `[%s,%d,"%[1]s"]`, score(d.score), d.row), nil
+}
