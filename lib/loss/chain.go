@@ -17,6 +17,11 @@ type Chain struct {
 	Emissions   *Node // [steps, lanes, tags]
 	Transitions *Node // [from, to]
 	Start, Stop *Node // [tags]
+
+	// Hasty trades log space for products of exponentials, which is some ten times faster. It is just as exact while
+	// scores lie within about 130 nats of each other. For a batch where they do not, log Z and the marginals are NaN:
+	// try that batch again without Hasty.
+	Hasty bool
 }
 
 // LogZ is the sum over the sentences of log Σ_y exp(score(y)). Its gradient is the expected count of each part.
@@ -52,23 +57,22 @@ type expectations struct {
 	moves *Node // [from, to], summed over the sentences
 }
 
-// expect runs the quick forward-backward, and the one in log space only for a batch where that might have underflowed.
 func (c Chain) expect(emissions *Node) expectations {
 	emissions, transitions := wide(StopGradient(emissions)), wide(StopGradient(c.Transitions))
-	quick, safe := c.inProducts(emissions, transitions)
-	steps := xla.Steps(emissions)
-	exact := c.inLogSpace(Where(safe, ZerosLike(steps), steps), emissions, transitions)
-	return expectations{Where(safe, quick.logZ, exact.logZ), Where(safe, quick.tags, exact.tags), Where(safe, quick.moves, exact.moves)}
+	if c.Hasty {
+		return c.inProducts(emissions, transitions)
+	}
+	return c.inLogSpace(emissions, transitions)
 }
 
-// inLogSpace is forward-backward as the lectures give it, over the first n steps:
+// inLogSpace is forward-backward as the lectures give it:
 //
 //	α[i,y] = emissions[i,y] + log Σ_x exp(α[i-1,x] + transitions[x,y])
 //	β[i,x] = log Σ_y exp(transitions[x,y] + emissions[i+1,y] + β[i+1,y])
 //
 // Each step costs lanes·tags² exponentials.
-func (c Chain) inLogSpace(n, emissions, transitions *Node) expectations {
-	follows, filled := c.Reaches(-1), c.Filled()
+func (c Chain) inLogSpace(emissions, transitions *Node) expectations {
+	n, follows, filled := xla.Steps(emissions), c.Reaches(-1), c.Filled()
 	row := ZerosLike(xla.At(emissions, ZerosLike(n)))
 	through := func(from, transitions *Node) *Node { return Add(InsertAxes(from, 2), InsertAxes(transitions, 0)) }
 

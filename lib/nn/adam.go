@@ -40,6 +40,7 @@ func NewAdam(n *Network) *Adam {
 }
 
 // Step takes one step down a loss in the graph: the first result of c, a scalar. It returns that loss.
+// If the loss or its gradient is not finite, it changes nothing and returns NaN.
 func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
 	results, err := c.run(forLoss, b, nil)
 	if err != nil {
@@ -101,7 +102,7 @@ func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, er
 	for _, t := range a.network.tables {
 		squares += a.tables[t].squaredNorm()
 	}
-	if math.IsNaN(squares) || math.IsInf(squares, 0) {
+	if sum := objective + squares; math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return math.NaN(), nil
 	}
 

@@ -79,25 +79,6 @@ func block(x *Node, which int) *Node {
 	return Squeeze(Slice(x, AxisRange(), AxisElem(which)), 1)
 }
 
-// byBlock is [lanes, 4, hidden], whose blocks are the given values: each a scalar or [lanes, hidden].
-// XLA vectorises this choice by index, where it would not a concatenation.
-func byBlock(shape shapes.Shape, values ...*Node) *Node {
-	g := values[0].Graph()
-	index := Iota(g, shapes.Make(dtypes.Int32, shape.Dimensions...), 1)
-	var all *Node
-	for which, value := range values {
-		if !value.IsScalar() {
-			value = InsertAxes(value, 1)
-		}
-		value = BroadcastToShape(value, shape)
-		if all != nil {
-			value = Where(Equal(index, Const(g, int32(which))), value, all)
-		}
-		all = value
-	}
-	return all
-}
-
 // recur is the LSTM's recurrence, as one loop for the values and one the other way for the gradient.
 // projected, [steps, lanes, 4·hidden], is xW + b. The result is h, [steps, lanes, hidden].
 func recur(projected, u, carries *Node, direction xla.Direction) *Node {
@@ -107,16 +88,13 @@ func recur(projected, u, carries *Node, direction xla.Direction) *Node {
 	blocks := shapes.Make(u.DType(), lanes, lstmBlocks, hidden)
 	state, states, allGates := zeros(lanes, hidden), zeros(steps, lanes, hidden), zeros(steps, lanes, lstmBlocks, hidden)
 	// σ(z) = ½·tanh(z/2) + ½, so all four blocks are half·tanh(half·z) + 1-half, with half = 1 in the candidate.
-	halves := func() *Node {
-		half := Scalar(g, u.DType(), 0.5)
-		return byBlock(blocks, half, half, half, ScalarOne(g, u.DType()))
-	}
+	halves := func() *Node { return Const(g, [][][]float32{{{0.5}, {0.5}, {0.5}, {1}}}) }
 
 	forward := xla.For(xla.Steps(projected), direction, []*Node{state, state, states, states, allGates}, []*Node{projected, u, carries},
 		func(t *Node, s, fixed []*Node) []*Node {
 			carry := xla.At(fixed[2], t)
 			z := ReshapeWithShape(Add(xla.At(fixed[0], t), Mul(carry, MatMul(s[0], fixed[1]))), blocks)
-			half := halves()
+			half := BroadcastToShape(halves(), blocks)
 			gates := Add(Mul(half, Tanh(Mul(half, z))), OneMinus(half))
 			c := Add(Mul(block(gates, forgetGate), Mul(carry, s[1])), Mul(block(gates, inputGate), block(gates, candidate)))
 			h := Mul(block(gates, outputGate), Tanh(c))
@@ -127,17 +105,19 @@ func recur(projected, u, carries *Node, direction xla.Direction) *Node {
 
 	return xla.WithGradient(hs, []*Node{projected, u}, func(dy *Node) []*Node {
 		// The loop carries what the later step asks of h and c, and leaves the gradient of each step's z.
-		backward := xla.For(xla.Steps(projected), -direction, []*Node{state, state, allGates},
+		backward := xla.For(xla.Steps(projected), -direction, []*Node{state, state, ZerosLike(projected)},
 			[]*Node{dy, gates, Tanh(cs), previous(cs), Transpose(u, 0, 1), carries},
 			func(t *Node, s, fixed []*Node) []*Node {
 				gates, tanhC, before, carry := xla.At(fixed[1], t), xla.At(fixed[2], t), xla.At(fixed[3], t), xla.At(fixed[5], t)
 				dh := Add(s[0], xla.At(fixed[0], t))
 				dc := Add(s[1], Mul(Mul(dh, block(gates, outputGate)), OneMinus(Square(tanhC))))
-				dGates := byBlock(blocks, Mul(dc, block(gates, candidate)), Mul(dc, before), Mul(dh, tanhC), Mul(dc, block(gates, inputGate)))
-				half := halves()
-				dz := Mul(dGates, Sub(Square(half), Square(Sub(gates, OneMinus(half)))))
+				i, f, o, g := block(gates, inputGate), block(gates, forgetGate), block(gates, outputGate), block(gates, candidate)
+				throughGate := func(d, gate *Node) *Node { return Mul(d, Mul(gate, OneMinus(gate))) }
+				dz := Concatenate([]*Node{
+					throughGate(Mul(dc, g), i), throughGate(Mul(dc, before), f), throughGate(Mul(dh, tanhC), o), Mul(Mul(dc, i), OneMinus(Square(g))),
+				}, 1)
 				return []*Node{
-					Mul(carry, MatMul(Reshape(dz, lanes, -1), fixed[4])),
+					Mul(carry, MatMul(dz, fixed[4])),
 					Mul(carry, Mul(dc, block(gates, forgetGate))),
 					xla.Put(s[2], t, dz),
 				}

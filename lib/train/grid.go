@@ -35,7 +35,7 @@ func (g Grid) Tokens() int {
 	return tokens
 }
 
-// shortestGrid is the height of the usual grid. A longer sentence gets one that is 2, 4, 8… times as high, with fewer lanes.
+// shortestGrid is the height of the usual grid. A longer sentence gets one that is 4, 16, 64… times as high, with fewer lanes.
 const shortestGrid = 48
 
 // Pack deals examples of these lengths into grids of about that many tokens. Examples of length 0 get no place.
@@ -71,7 +71,7 @@ func pack(steps int, lengths []int, tokens int, rng *rand.Rand) []Grid {
 	for left.count > 0 {
 		grid := Grid{Steps: steps}
 		for len(tall) > 0 && grid.Steps < lengths[tall[0]] {
-			grid.Steps *= 2
+			grid.Steps *= 4
 		}
 		grid.Lanes = max(1, (tokens+grid.Steps/2)/grid.Steps)
 		for lane := range grid.Lanes {

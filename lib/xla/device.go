@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gomlx/go-xla/pkg/installer"
+	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	gomlxla "github.com/gomlx/gomlx/backends/xla"
 )
@@ -33,8 +34,11 @@ var openOnce = sync.OnceValues(func() (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	keepFreedMemory()
-	device.backend, err = gomlxla.New(device.Plugin + "," + options)
+	var client pjrt.NamedValuesMap
+	if device.Name == "cpu" {
+		client = tuneCPU()
+	}
+	device.backend, err = gomlxla.NewWithOptions(device.Plugin+","+options, client)
 	if err != nil {
 		return nil, fmt.Errorf("the XLA plugin %s does not load: delete it and run 'trellis setup' (%s)", device.Plugin, firstLine(err))
 	}

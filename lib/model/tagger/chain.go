@@ -1,6 +1,8 @@
 package tagger
 
 import (
+	"math"
+
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/trellis/trellis/lib/feature"
@@ -15,12 +17,15 @@ import (
 // A chainOutput scores each tag of each word. Under SLL it scores the moves between tags too, and is a CRF.
 // Under WLL every move scores 0, so the chain's marginals are the softmax of each word and its best path is their argmax.
 type chainOutput struct {
-	task         task
-	tags         []string
-	emissions    nn.Encoder
-	moves        moves
-	gold         nn.Input
-	loss, scores *nn.Computation
+	task      task
+	tags      []string
+	emissions nn.Encoder
+	moves     moves
+	gold      nn.Input
+	scores    *nn.Computation
+
+	// The careful loss is compiled only if a batch ever proves too much for the hasty one.
+	hasty, careful *nn.Computation
 }
 
 func (b builder) chain() (*chainOutput, error) {
@@ -38,12 +43,17 @@ func (b builder) chain() (*chainOutput, error) {
 		c := o.moves.chain(p, o.emissions.Encode(p))
 		return []*graph.Node{c.Emissions, c.Transitions, c.Start, c.Stop}
 	})
-	o.loss = b.network.Computation(func(p *nn.Pass) []*graph.Node {
-		if b.Loss == model.WLL {
-			return []*graph.Node{loss.WLL(p.Sequences, o.emissions.Encode(p), p.Input(&o.gold))}
-		}
-		return []*graph.Node{loss.SLL(o.moves.chain(p, o.emissions.Encode(p)), p.Input(&o.gold))}
-	})
+	objective := func(hasty bool) *nn.Computation {
+		return b.network.Computation(func(p *nn.Pass) []*graph.Node {
+			if b.Loss == model.WLL {
+				return []*graph.Node{loss.WLL(p.Sequences, o.emissions.Encode(p), p.Input(&o.gold))}
+			}
+			c := o.moves.chain(p, o.emissions.Encode(p))
+			c.Hasty = hasty
+			return []*graph.Node{loss.SLL(c, p.Input(&o.gold))}
+		})
+	}
+	o.hasty, o.careful = objective(true), objective(false)
 	return o, nil
 }
 
@@ -85,7 +95,11 @@ func feedTags(b *nn.Batch, input *nn.Input, tags [][]int, before, start int) {
 func (o *chainOutput) learn(adam *nn.Adam, b *nn.Batch, gold [][]int, rate float64) (float64, error) {
 	o.emissions.Feed(b)
 	feedTags(b, &o.gold, gold, 0, 0)
-	return adam.Step(o.loss, b, rate)
+	value, err := adam.Step(o.hasty, b, rate)
+	if math.IsNaN(value) { // Adam has then changed nothing.
+		return adam.Step(o.careful, b, rate)
+	}
+	return value, err
 }
 
 func widen(to []float64, from []float32) {

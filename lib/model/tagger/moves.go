@@ -22,7 +22,7 @@ const labelSize = 50
 // moves scores one tag after another. Its matrices have one more row, for the start, and one more column, for the end.
 type moves struct {
 	learned func(p *nn.Pass) *graph.Node // nil under WLL
-	mask    [][]float32            // -Inf where a move is forbidden
+	mask    [][]float32                  // -Inf where a move is forbidden
 }
 
 func (b builder) moves(labels *nn.Param) moves {

@@ -1,0 +1,33 @@
+package xla
+
+/*
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+static void keep_freed_memory(void) {
+	mallopt(M_MMAP_THRESHOLD, 32 << 20);
+	mallopt(M_TRIM_THRESHOLD, 256 << 20);
+	mallopt(M_TOP_PAD, 16 << 20);
+}
+#else
+static void keep_freed_memory(void) {}
+#endif
+*/
+import "C"
+
+import (
+	"os"
+
+	"github.com/gomlx/go-xla/pkg/pjrt"
+)
+
+// tuneCPU prepares the process for the CPU plugin, and gives the options of its client.
+func tuneCPU() pjrt.NamedValuesMap {
+	// Otherwise glibc returns XLA's scratch space to the kernel after every step, only to fault each page in again.
+	C.keep_freed_memory()
+	// This pass splits each sum in two, which makes compiling a third slower and the step no faster.
+	// The user's own flags come last, and so prevail.
+	_ = os.Setenv("XLA_FLAGS", "--xla_disable_hlo_passes=tree_reduction_rewriter "+os.Getenv("XLA_FLAGS"))
+	// By default the plugin poses as four devices, and keeps at least four threads busy on however few cores.
+	return pjrt.NamedValuesMap{"cpu_device_count": int64(1)}
+}
