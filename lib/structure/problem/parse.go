@@ -94,7 +94,7 @@ type scanner struct {
 	field field
 	at    int
 	index []int // of the value being read
-	rank  int   // 0 until the first number or empty list
+	rank  int   // 0 until the first number
 	array Array
 }
 
@@ -123,7 +123,7 @@ func (s *scanner) value() error {
 		return s.list()
 	}
 	if s.rank == 0 {
-		s.rank = depth
+		s.rank = len(s.array.Shape)
 	}
 	s.at += bytes.IndexAny(s.field.text[start:], ",]"+space)
 	word := string(s.field.text[start:s.at])
