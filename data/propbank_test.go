@@ -1,6 +1,7 @@
 package data
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -10,11 +11,11 @@ func TestJoinLeavesOutWhatDoesNotMatchAndResumes(t *testing.T) {
 	isolate(t, "")
 	h := newHost(t)
 	sentence := func(id string, words ...string) string {
-		text := "# sent_id = " + id + "\n"
+		lines := []string{"# sent_id = " + id}
 		for i, word := range words {
-			text += string(rune('1'+i)) + "\t" + word + "\t_\t_\t_\t_\t_\t_\t_\t_\n"
+			lines = append(lines, fmt.Sprintf("%d\t%s\t_\t_\t_\t_\t_\t_\t_\t_", i+1, word))
 		}
-		return text + "\n"
+		return strings.Join(lines, "\n") + "\n\n"
 	}
 	const skeleton = "d   0   0   [WORD]   UH   (TOP*)   -   -\n\nd   1   0   [WORD]   VB   (TOP*)   go   go.01   (V*)\n\n"
 	const skeletonPath = skeletonFolder + "data/google/ewt/email/00/a-b.xml.gold_skel"

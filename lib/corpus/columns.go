@@ -23,8 +23,8 @@ type columnSyntax struct {
 	smallPOS       []bool // for each column, whether it has well-known POS tags, some in small letters
 	doubt          string // why the choice of the task's column needs the user's word
 
-	fields, tags                          []string // scratch space for parse
-	repairs, comments, respacing, recased int      // for the notes
+	fields, tags                                      []string // scratch space for parse
+	repairs, comments, respacing, recased, emptyWords int      // for the notes
 }
 
 func newColumnSyntax(t *table, options Options, why purpose, labels *labelBook) (*columnSyntax, error) {
@@ -42,6 +42,9 @@ func newColumnSyntax(t *table, options Options, why purpose, labels *labelBook) 
 	}
 	if len(l.columns) == 1 && t.separator.char == ' ' && t.regular == len(t.rows) {
 		c.separator.char = '\t'
+	}
+	if t.share(c.word, func(word string) bool { return word == "" }) > 0.5 {
+		return nil, fmt.Errorf("the words, in column %d, are mostly empty: name the right column with --columns", c.word+1)
 	}
 	if len(t.rows) > 0 {
 		if err := c.chooseColumns(); err != nil {
@@ -110,6 +113,7 @@ func (c *columnSyntax) notes(name string) []string {
 	add(c.repairs > 0, "spans that break the %s scheme, read as conlleval reads them: %d", c.notation.scheme, c.repairs)
 	add(c.comments > 0, "lines that start with # and are read as comments: %d", c.comments)
 	add(c.respacing > 0, "lines split at spaces, where the rest are split at tabs: %d", c.respacing)
+	add(c.emptyWords > 0, "words that are empty or only spaces, and are kept: %d", c.emptyWords)
 	add(c.recased > 0, "POS tags in small letters that are read as capitals: %d", c.recased)
 	add(slices.Contains(c.unlettered, true), "the labels have no B- or I-, so neighbours with one label are read as one span")
 	return notes

@@ -58,14 +58,15 @@ func (c *columnSyntax) fits(line string) bool {
 
 func (c *columnSyntax) kind(line, first string) lineKind {
 	switch trimmed := trim(line); {
-	case trimmed == "":
+	case trimmed == "" || c.separator.quoted && len(c.separator.split(nil, line)) == 0:
+		if c.sentence >= 0 {
+			return commentLine // The sentence column marks the ends.
+		}
 		return gapLine
 	case isDocumentMark(trimmed):
 		if c.purpose == asBoth && c.task != POS && strings.HasPrefix(trimmed, docStart) && c.fits(line) {
 			return wordLine // conlleval counts it as a token.
 		}
-		return gapLine
-	case c.separator.quoted && len(c.separator.split(nil, line)) == 0:
 		return gapLine
 	case trimmed[0] == '#' && c.numbered:
 		return commentLine

@@ -19,7 +19,9 @@ func (c *columnSyntax) parse(r *Record) error {
 		if respaced {
 			c.respacing++
 		}
-		words[i] = fields[c.word]
+		if words[i] = fields[c.word]; trim(words[i]) == "" {
+			c.emptyWords++
+		}
 		for k, column := range c.used {
 			c.tags[k*n+i] = fields[column]
 		}
@@ -81,11 +83,12 @@ func (c *columnSyntax) parseColumn(r *Record, column int, tags []string) error {
 		tags[i] = standard
 	}
 	spans, repairs := Spans(tags)
-	if column == c.target {
+	switch column {
+	case c.target:
 		if r.tags = tags; c.notation.scheme != IOB1 && !c.unlettered[column] && c.purpose == asGold {
 			c.repairs += repairs
 		}
-	} else if column == c.gold {
+	case c.gold:
 		r.goldTags = tags
 	}
 	switch kind {

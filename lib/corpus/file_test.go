@@ -111,13 +111,17 @@ func TestColumnFilesAsPeopleWriteThem(t *testing.T) {
 	csv := replacing(", , ", `",",",",`, `" `, `"""",`, " ", ",", "\n\n", "\n,,\n")
 	bySentence := func(header string, first, rest func(int) string) func(string) string {
 		return func(text string) string {
-			out := header
+			lines := []string{header}
 			for n, block := range strings.Split(strings.TrimSpace(text), "\n\n") {
 				for i, line := range strings.Split(block, "\n") {
-					out += map[bool]func(int) string{true: first, false: rest}[i == 0](n) + "," + csv(line) + "\n"
+					name := rest(n)
+					if i == 0 {
+						name = first(n)
+					}
+					lines = append(lines, name+","+csv(line)+"\n")
 				}
 			}
-			return out
+			return strings.Join(lines, "")
 		}
 	}
 	number, nothing := func(n int) string { return fmt.Sprint(n + 1) }, func(int) string { return "" }
@@ -169,6 +173,9 @@ func TestLayoutsAreRecognised(t *testing.T) {
 		{"cats cat NOUN\nnap nap VERB\nwell well ADV\n", "word,_,pos", POS, []string{"cats", "nap", "well"}},
 		{"el\tda0\ngato\tnc0\n", "word,pos", POS, []string{"el", "gato"}},
 		{"我\tB\n们\tE\n猫\tS\n", "word,segment", Segment, []string{"我们", "猫"}},
+		{"B-PER Mira\nO sings\nO well\n", "ner,word", NER, []string{"Mira", "sings", "well"}},
+		{"Mira\tB-PER\tchecked\nsings\tO\tunsure\n", "word,ner,_", NER, []string{"Mira", "sings"}},
+		{"sentence,word,tag\n1,Mira,B-PER\n,,\n1,sings,O\n2,Go,O\n", "sentence,word,ner", NER, []string{"Mira", "sings"}},
 		{"cats\nnap\n", "word", "", []string{"cats", "nap"}},
 	} {
 		file := read(t, c.content, Options{})
@@ -213,11 +220,11 @@ func TestPropBankLayers(t *testing.T) {
 
 func TestFaultsNameLineAndCause(t *testing.T) {
 	arcs := func(heads ...int) string {
-		text := "# sent_id = s7\n"
+		text := []byte("# sent_id = s7\n")
 		for i, head := range heads {
-			text += fmt.Sprintf("%d\tw\t_\tX\t_\t_\t%d\tdep\t_\t_\n", i+1, head)
+			text = fmt.Appendf(text, "%d\tw\t_\tX\t_\t_\t%d\tdep\t_\t_\n", i+1, head)
 		}
-		return text
+		return string(text)
 	}
 	long := strings.Repeat(entityFile, 3000)
 	for name, c := range map[string]struct {
@@ -238,6 +245,7 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"cut gzip":         {gzipped(long)[:400], Options{}, []string{"cut short"}},
 		"endless line":     {strings.Repeat("a", 2*maxLineBytes), Options{}, []string{"f:1:", "limit"}},
 		"endless sentence": {strings.Repeat("a O\n", maxWords+1), Options{}, []string{"f:1:", "blank line"}},
+		"no words":         {"word,tag\n,O\n,B-X\n", Options{}, []string{"mostly empty"}},
 		"no such layer":    {"Mira B-PER\nsings O\n", Options{Task: POS}, []string{"--columns"}},
 		"too many names":   {"Mira B-PER\n", Options{Columns: []Column{WordColumn, POSColumn, NERColumn}}, []string{"3 columns"}},
 		"plain text":       {"Mira sings a song.\nShe does it well, too.\n", Options{Task: NER}, []string{"plain text"}},

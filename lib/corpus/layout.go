@@ -97,13 +97,15 @@ func (l *layout) settleTask() {
 	}
 }
 
-// findWords passes over the numbers of sentences and words, which come first.
+// findWords takes the first column that is neither numbers of sentences or words, nor span tags, nor empty.
 func (l *layout) findWords(t *table) {
 	word := slices.Index(l.columns, WordColumn)
 	if word < 0 {
 		for word = 0; word < len(l.columns)-1; word++ {
 			numbered, _ := t.numbered(word)
-			if counts := numbered && (word == 0 && l.numbered || word < t.width-2); !counts && t.share(word, isFiller) < 1 {
+			counts := numbered && (word == 0 && l.numbered || word < t.width-2)
+			tags := len(t.rows) >= 3 && t.holdsSpanTags(word) && t.share(word, isSpanTag) > 0.9 && !t.holdsSpanTags(len(l.columns)-1)
+			if !counts && !tags && t.share(word, isFiller) < 1 {
 				break
 			}
 		}
@@ -115,7 +117,7 @@ func (l *layout) findWords(t *table) {
 		}
 		if numbered, repeats := t.numbered(i); numbered && repeats {
 			l.columns[i] = SentenceColumn
-		} else if numbered || t.header == nil {
+		} else if numbered || t.header == nil && !t.holdsSpanTags(i) {
 			l.columns[i] = IgnoredColumn
 		}
 	}
@@ -157,12 +159,14 @@ func (l *layout) findSpans(t *table, why purpose) {
 // findPOS takes the other columns that are neither empty nor lemmas. Those with well-known tags come before the rest.
 func (l *layout) findPOS(t *table, why purpose) {
 	word := l.places(WordColumn)[0]
+	firstSpans := slices.IndexFunc(l.columns, func(column Column) bool { return column == ChunkColumn || column == NERColumn })
 	var known, other []int
 	for _, i := range l.places("") {
 		lemmas := count(t.rows, func(row []string) bool { return max(i, word) < len(row) && strings.EqualFold(row[i], row[word]) })
 		switch {
 		case t.share(i, isKnownPOS) >= 0.4:
 			known = append(known, i)
+		case firstSpans >= 0 && i > firstSpans && l.task != POS: // remarks, more likely
 		case t.share(i, isFiller) <= 0.5 && 2*lemmas <= len(t.rows):
 			other = append(other, i)
 		}

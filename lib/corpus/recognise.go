@@ -113,7 +113,7 @@ func strictFormat(content []string, task Task) Format {
 		return CoNLLX
 	case most(propBank):
 		return PropBank
-	case most(props+dashes) && (verb || task == SRL):
+	case most(props+dashes) && (verb || task == SRL && dashes > 0):
 		return Props
 	}
 	return ""

@@ -127,7 +127,7 @@ func (t *table) numbered(i int) (ok, repeats bool) {
 			previous = n
 		}
 	}
-	return 10*(steps+stays) >= 7*len(t.rows) && len(t.rows) > 1, stays >= steps && t.blocks == 1
+	return 10*(steps+stays) >= 7*len(t.rows) && len(t.rows) > 1, stays >= steps && (t.blocks == 1 || steps >= t.blocks && stays >= 2*steps)
 }
 
 // holdsColumns reports whether the lines are a column file rather than running text.
@@ -146,10 +146,9 @@ func (t *table) holdsColumns(why purpose, unspaced bool) bool {
 	if rows == 0 || rows == 1 && why == asInput && t.separator.char != '\t' {
 		return false
 	}
-	for i := 1; i < t.width; i++ {
-		capitals := t.share(i, isCapitals) >= 0.6 && t.share(0, isCapitals) < 0.5
-		if t.share(i, isSpanTag) >= 0.5 && (regular || t.share(i, isLetterTag) < 0.5) ||
-			2*t.regular >= rows && t.share(i, isKnownPOS) >= 0.5 || regular && capitals {
+	for i := range t.width {
+		capitals := t.share(i, func(field string) bool { return isCapitals(field) && field != "I" }) >= 0.6 && t.share(0, isCapitals) < 0.5
+		if t.holdsSpanTags(i) || i > 0 && (2*t.regular >= rows && t.share(i, isKnownPOS) >= 0.5 || regular && capitals) {
 			return true
 		}
 	}
@@ -159,7 +158,13 @@ func (t *table) holdsColumns(why purpose, unspaced bool) bool {
 	if t.separator.char == '\t' {
 		return 2*t.regular > rows && t.share(0, hasSpace) < 0.3 && t.share(1, hasSpace) < 0.3
 	}
-	return regular && (why != asInput && t.width <= 3 || inBlocks && (t.width <= 3 || rows >= 50))
+	stops := t.share(t.width-1, func(field string) bool { return strings.TrimRight(field, ".!?") != field })
+	return regular && stops < 0.5 && (why != asInput && t.width <= 3 || inBlocks && (t.width <= 3 || rows >= 50))
+}
+
+// holdsSpanTags reports whether most of column i is span tags. The word "I" is not enough.
+func (t *table) holdsSpanTags(i int) bool {
+	return t.share(i, isSpanTag) > 0.5 && t.share(i, func(tag string) bool { return isSpanTag(tag) && tag != "I" && tag != "i" }) > 0.2
 }
 
 func hasSpace(s string) bool { return strings.Contains(s, " ") }

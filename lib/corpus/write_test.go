@@ -40,7 +40,7 @@ func guess(s Sentence) Sentence {
 	n := len(s.Words)
 	out := Sentence{Words: Characters(s.Words...), POS: slices.Repeat([]string{"X"}, n), Entities: []Span{{0, n, "E"}}, Heads: make([]int, n)}
 	for _, frame := range s.Frames {
-		out.Frames = append(out.Frames, Frame{Predicate: frame.Predicate, Arguments: append([]Span{{0, 1, "A0"}}, frame.Arguments[len(frame.Arguments)-1])})
+		out.Frames = append(out.Frames, Frame{Predicate: frame.Predicate, Arguments: append([]Span{{0, 1, "A0"}}, frame.Arguments[max(len(frame.Arguments)-1, 0):]...)})
 	}
 	return out
 }
@@ -61,6 +61,8 @@ func TestPredictionsComeBackInKind(t *testing.T) {
 		{NER, "1\ta\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n", "1\ta\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No|NER=B-E\n\n"},
 		{POS, "Hi!\n\nI don't.\n", "Hi\tX\n!\tX\n\nI\tX\ndo\tX\nn't\tX\n.\tX\n\n"},
 		{POS, "Mira sings\nOmar hums\n", "Mira\tX\nsings\tX\n\nOmar\tX\nhums\tX\n\n"},
+		{POS, "Can I\nMay I\n", "Can\tX\nI\tX\n\nMay\tX\nI\tX\n\n"},
+		{POS, "a b.\nc d.\n\ne f.\ng h.\n", replacing(" ", "\tX\n", ".\n", "\tX\n.\tX\n\n")("a b.\nc d.\ne f.\ng h.\n")},
 		{POS, "So am I\n", "So\tX\nam\tX\nI\tX\n\n"},
 		{POS, "Hi, Al\nOh, no\n", "Hi\tX\n,\tX\nAl\tX\n\nOh\tX\n,\tX\nno\tX\n\n"},
 		{POS, conlluFile, replacing("ADP", "X", "DET", "X", "NOUN", "X", "NUM", "X")(conlluFile)},
@@ -120,6 +122,23 @@ func TestWritersRefuseWhatWouldBreak(t *testing.T) {
 	wantError(t, Write(io.Discard, Text, POS, []Sentence{{}}), "without words")
 	_, err := predict(write(t, entityFile), POS, func(Sentence) Sentence { return Sentence{POS: []string{"X"}} })
 	wantError(t, err, "f:1:", "1 tags for 4 words")
+}
+
+func TestReaderKeepsLittleInMemory(t *testing.T) {
+	reader, err := Open(write(t, strings.Repeat(entityFile, 50000)), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reader.Close()
+	sentences := 0
+	for _, err = reader.Next(); err == nil; _, err = reader.Next() {
+		if sentences++; cap(reader.src.ahead) > blockBytes {
+			t.Fatalf("%d lines are held after %d sentences", cap(reader.src.ahead), sentences)
+		}
+	}
+	if !errors.Is(err, io.EOF) || sentences != 100000 {
+		t.Errorf("%d sentences, then %v", sentences, err)
+	}
 }
 
 // FuzzReaders wants no panic from any bytes, and a record written for each one read.

@@ -53,7 +53,7 @@ func (r *SRLReport) add(gold, predicted corpus.Sentence) {
 		counts := match(slices.DeleteFunc(want, isVerb), slices.DeleteFunc(got, isVerb))
 		r.Overall.add(counts)
 		r.Propositions++
-		if counts.Correct == counts.Gold && counts.Correct == counts.Predicted {
+		if counts.Correct == max(counts.Gold, counts.Predicted) {
 			r.Perfect++
 		}
 	}
