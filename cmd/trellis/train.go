@@ -10,6 +10,7 @@ import (
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/lm"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
@@ -76,12 +77,7 @@ func (f trainFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	var c *corpus.Corpus
-	if f.data != "" {
-		c, err = data.Load(cmd.Context(), f.data, f.input.Task, cmd.ErrOrStderr())
-	} else {
-		c, err = corpus.FromFiles(f.train, f.dev, f.test, *f.input)
-	}
+	c, err := f.corpus(cmd, p)
 	if err != nil {
 		return err
 	}
@@ -103,6 +99,19 @@ func (f trainFlags) run(cmd *cobra.Command, name string) error {
 	}
 	printRun(cmd.OutOrStdout(), *m.Record(), f.out)
 	return nil
+}
+
+func (f trainFlags) corpus(cmd *cobra.Command, p preset.Preset) (*corpus.Corpus, error) {
+	switch unlabelled := p.Family == "lm"; {
+	case unlabelled && f.data == "text":
+		return lm.Text(cmd.Context(), cmd.ErrOrStderr())
+	case f.data != "":
+		return data.Load(cmd.Context(), f.data, f.input.Task, cmd.ErrOrStderr())
+	case unlabelled:
+		return lm.FromFiles(f.train, f.dev, f.test, *f.input)
+	default:
+		return corpus.FromFiles(f.train, f.dev, f.test, *f.input)
+	}
 }
 
 func printRun(w io.Writer, run result.Run, dir string) {

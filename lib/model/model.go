@@ -81,17 +81,16 @@ type Model interface {
 	Predict(sentences []corpus.Sentence) ([]corpus.Sentence, error)
 	// Explain adds probabilities, and the k best answers if k > 1.
 	Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, error)
+	// Score compares the model's answers with the sentences' own annotation.
+	Score(gold []corpus.Sentence) (metric.Tally, error)
 	// Record is the run that made the model.
 	Record() *result.Run
 	// State is all that Recipe.Reopen needs besides that run.
 	State() (train.State, error)
 }
 
-// Score compares a model's predictions with the sentences' own annotation.
-func Score(m Model, gold []corpus.Sentence) (metric.Tally, error) {
-	predicted, err := m.Predict(gold)
-	if err != nil {
-		return metric.Tally{}, err
-	}
-	return metric.Compare(m.Record().Task, gold, predicted)
+// An Exporter is a model that makes a file for other programs, which is saved beside it.
+type Exporter interface {
+	// Export gives the file's name, and the function that writes it.
+	Export() (name string, write func(w io.Writer) error)
 }

@@ -73,6 +73,9 @@ func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(sco
 	return value + zero, err
 }
 
+// Steps counts the steps taken, those before a checkpoint too.
+func (a *Adam) Steps() int { return a.steps }
+
 // A stride is the numbers that one step's updates share.
 type stride struct {
 	scale  float32 // of the gradient

@@ -16,10 +16,10 @@ const (
 // (Lample et al. 2016): 2·hidden numbers.
 func CharacterLSTM(n *Network, name string, hidden int, training []Example) Encoder {
 	s := newSpelling(n, name, 2*hidden, training)
-	forward := newLSTM(n, name+".forward", characterSize, hidden, xla.Forward)
-	backward := newLSTM(n, name+".backward", characterSize, hidden, xla.Backward)
+	forward := NewCell(n, name+".forward", characterSize, hidden, xla.Forward)
+	backward := NewCell(n, name+".backward", characterSize, hidden, xla.Backward)
 	s.read = func(p *Pass, words Sequences, x *Node) *Node {
-		return Concatenate([]*Node{Pick(forward.apply(p, words, x), p.Input(&s.last)), Pick(backward.apply(p, words, x), p.Input(&s.first))}, 2)
+		return Concatenate([]*Node{Pick(forward.Run(p, words, x), p.Input(&s.last)), Pick(backward.Run(p, words, x), p.Input(&s.first))}, 2)
 	}
 	return s
 }
@@ -33,7 +33,7 @@ func CharacterCNN(n *Network, name string, filters int, training []Example) Enco
 		x = convolution.Apply(p, window(words, x, 1, ZerosLike(x)))
 		// After the round for a reach r, each cell holds the maximum over the 2r cells from it on.
 		for reach := 1; reach < longestSpelling; reach *= 2 {
-			later := words.neighbour(x, reach, x)
+			later := words.Neighbour(x, reach, x)
 			x = Where(GreaterThan(later, x), later, x)
 		}
 		return Pick(x, p.Input(&s.first))

@@ -47,7 +47,7 @@ func (s Sequences) Reaches(offset int) *Node {
 	return GreaterOrEqual(room, Scalar(room.Graph(), room.DType(), max(offset, -offset)))
 }
 
-// neighbour gives each cell the vector of x that lies offset steps on, or outside where its sequence has none.
-func (s Sequences) neighbour(x *Node, offset int, outside *Node) *Node {
+// Neighbour gives each cell the vector of x that lies offset steps on, or outside where its sequence has none.
+func (s Sequences) Neighbour(x *Node, offset int, outside *Node) *Node {
 	return Where(s.Reaches(offset), xla.Delay(x, -offset), outside)
 }

@@ -13,16 +13,16 @@ import (
 
 // LSTM reads each sentence in one direction, and gives each word the hidden state after it.
 func LSTM(n *Network, name string, below Encoder, hidden int, direction xla.Direction) Encoder {
-	cell := newLSTM(n, name, below.Size(), hidden, direction)
-	return Map(below, hidden, func(p *Pass, x *Node) *Node { return cell.apply(p, p.Sequences, x) })
+	cell := NewCell(n, name, below.Size(), hidden, direction)
+	return Map(below, hidden, func(p *Pass, x *Node) *Node { return cell.Run(p, p.Sequences, x) })
 }
 
 // BiLSTM joins a forward and a backward LSTM, each with that many hidden units.
 func BiLSTM(n *Network, name string, below Encoder, hidden int) Encoder {
-	forward := newLSTM(n, name+".forward", below.Size(), hidden, xla.Forward)
-	backward := newLSTM(n, name+".backward", below.Size(), hidden, xla.Backward)
+	forward := NewCell(n, name+".forward", below.Size(), hidden, xla.Forward)
+	backward := NewCell(n, name+".backward", below.Size(), hidden, xla.Backward)
 	return Map(below, 2*hidden, func(p *Pass, x *Node) *Node {
-		return Concatenate([]*Node{forward.apply(p, p.Sequences, x), backward.apply(p, p.Sequences, x)}, 2)
+		return Concatenate([]*Node{forward.Run(p, p.Sequences, x), backward.Run(p, p.Sequences, x)}, 2)
 	})
 }
 
@@ -35,42 +35,51 @@ const (
 	lstmBlocks
 )
 
-// An lstm computes, from h = c = 0 at each sequence's start,
+// A Cell is the weights of an LSTM. It computes, from h = c = 0 at each sequence's start,
 //
 //	i, f, o = σ(xW + hU + b),  g = tanh(xW + hU + b),  c ← f·c + i·g,  h ← o·tanh(c),
 //
 // each with its own block of W, U and b.
-type lstm struct {
+type Cell struct {
 	input     Affine
 	recurrent *Param
 	direction xla.Direction
 }
 
-func newLSTM(n *Network, name string, inputs, hidden int, direction xla.Direction) lstm {
+// NewCell declares the weights name.w, name.b and name.u.
+func NewCell(n *Network, name string, inputs, hidden int, direction xla.Direction) Cell {
 	return newRecurrent(n, name, inputs, hidden, lstmBlocks, lstmBlocks, direction)
 }
 
 // newRecurrent declares W and b with that many blocks, and U with the first recurrentBlocks of them.
 // The forget gate starts open.
-func newRecurrent(n *Network, name string, inputs, hidden, blocks, recurrentBlocks int, direction xla.Direction) lstm {
+func newRecurrent(n *Network, name string, inputs, hidden, blocks, recurrentBlocks int, direction xla.Direction) Cell {
 	open := func(values []float32, _ *rand.Rand) {
 		for i := range hidden {
 			values[forgetGate*hidden+i] = 1
 		}
 	}
-	return lstm{
+	return Cell{
 		input:     Affine{n.Param(name+".w", Uniform(math.Sqrt(3/float64(inputs))), inputs, blocks*hidden), n.Param(name+".b", open, blocks*hidden)},
 		recurrent: n.Param(name+".u", Uniform(1/math.Sqrt(float64(hidden))), hidden, recurrentBlocks*hidden),
 		direction: direction,
 	}
 }
 
-func (l lstm) apply(p *Pass, s Sequences, x *Node) *Node {
+// Run gives h at each cell of x, [steps, lanes, inputs].
+func (l Cell) Run(p *Pass, s Sequences, x *Node) *Node {
 	return recur(l.input.Apply(p, x), p.Weights(l.recurrent), l.carries(s), l.direction)
 }
 
+// Step is one step of the recurrence, as a decoder takes it. x is [rows, inputs]; h and c are [rows, hidden].
+func (l Cell) Step(p *Pass, x, h, c *Node) (nextH, nextC *Node) {
+	z := Reshape(Add(l.input.Apply(p, x), MatMul(h, p.Weights(l.recurrent))), h.Shape().Dim(0), lstmBlocks, -1)
+	c = Add(Mul(Sigmoid(block(z, forgetGate)), c), Mul(Sigmoid(block(z, inputGate)), Tanh(block(z, candidate))))
+	return Mul(Sigmoid(block(z, outputGate)), Tanh(c)), c
+}
+
 // carries is 1 in the cells that go on from the state of the step before, and 0 where a sequence starts. [steps, lanes, 1].
-func (l lstm) carries(s Sequences) *Node {
+func (l Cell) carries(s Sequences) *Node {
 	return InsertAxes(ConvertDType(s.Reaches(-int(l.direction)), dtypes.Float32), -1)
 }
 
@@ -79,7 +88,7 @@ func block(x *Node, which int) *Node {
 	return Squeeze(Slice(x, AxisRange(), AxisElem(which)), 1)
 }
 
-// recur is the LSTM's recurrence, as one loop for the values and one the other way for the gradient.
+// recur is Step for a whole grid, as one loop for the values and one the other way for the gradient.
 // projected, [steps, lanes, 4·hidden], is xW + b. The result is h, [steps, lanes, hidden].
 func recur(projected, u, carries *Node, direction xla.Direction) *Node {
 	g := u.Graph()

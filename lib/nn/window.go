@@ -17,7 +17,7 @@ func Window(n *Network, name string, below Encoder, radius int) Encoder {
 func window(s Sequences, x *Node, radius int, padding *Node) *Node {
 	var parts []*Node
 	for offset := -radius; offset <= radius; offset++ {
-		parts = append(parts, s.neighbour(x, offset, padding))
+		parts = append(parts, s.Neighbour(x, offset, padding))
 	}
 	return Concatenate(parts, 2)
 }

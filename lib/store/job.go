@@ -83,6 +83,12 @@ func (j *job[M]) finish(ctx context.Context, existing Existing) (m M, err error)
 	if err := j.train(ctx, m, learner, begun && existing == Resume); err != nil {
 		return m, err
 	}
+	if exporter, ok := model.Model(m).(model.Exporter); ok {
+		name, write := exporter.Export()
+		if err := cache.Write(filepath.Join(j.dir, name), write); err != nil {
+			return m, fmt.Errorf("saving %s: %w", name, err)
+		}
+	}
 	state, err := m.State()
 	if err != nil {
 		return m, err
@@ -154,14 +160,14 @@ func (j *job[M]) train(ctx context.Context, m M, learner train.Learner, resumed 
 	run.Seconds = before.Seconds() + history.Seconds
 
 	if len(j.corpus.Dev) > 0 {
-		dev, err := model.Score(m, j.corpus.Dev)
+		dev, err := m.Score(j.corpus.Dev)
 		if err != nil {
 			return fmt.Errorf("scoring the dev set: %w", err)
 		}
 		run.Dev = dev.Scores()
 	}
 	if len(j.corpus.Test) > 0 {
-		if run.TestCounts, err = model.Score(m, j.corpus.Test); err != nil {
+		if run.TestCounts, err = m.Score(j.corpus.Test); err != nil {
 			return fmt.Errorf("scoring the test set: %w", err)
 		}
 		run.Test = run.TestCounts.Scores()

@@ -64,6 +64,10 @@ func (b builder) build() (*Model, error) {
 		m.predicateGuesser = b.guesser("guess-predicates", predicateTags)
 	}
 	switch b.Output {
+	case SegmentsOutput:
+		m.output = b.segments()
+	case HistoryOutput, DecoderOutput:
+		m.output, err = b.search()
 	default:
 		m.output, err = b.chain()
 	}

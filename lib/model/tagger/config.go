@@ -40,6 +40,7 @@ type Config struct {
 	Transitions Transitions   `set:"transitions" of:"table sparse embedding" help:"a chain with loss=sll: where the scores of moves come from"`
 	Longest     int           `set:"longest" min:"0" max:"1000" help:"segments: the most words in one; 0 for the longest in the training set"`
 	Beam        int           `set:"beam" min:"1" max:"1024" help:"history and decoder: the width of the search; 1 is greedy"`
+	Pretrain    int           `set:"pretrain" min:"0" help:"history with loss=sll: the steps of local training that come first"`
 	Aligned     bool          `set:"aligned" help:"decoder: also read the encoder's state at the word being tagged"`
 
 	// Regularisation.

@@ -21,6 +21,17 @@ type builder struct {
 	tags    []string
 }
 
+// gazetteers gives each class of name an embedding of how a word matches its list: as B, I, E or S of a name, or not at all.
+func (b builder) gazetteers() []nn.Embedding {
+	entries := b.network.Vocabulary("gazetteer", func() []string { return b.names })
+	gazetteer := feature.NewGazetteer(entries.Symbols())
+	var all []nn.Embedding
+	for i, class := range gazetteer.Classes() {
+		all = append(all, nn.Embedding{Name: fmt.Sprint("gazetteer", i+1), Size: 5, Symbols: func(e nn.Example) []string { return gazetteer.Match(class, e.Words) }})
+	}
+	return all
+}
+
 func attribute(name string) nn.Symbols {
 	return func(e nn.Example) []string { return feature.Attribute(name, e.Sentence, e.Focus) }
 }
@@ -92,10 +103,21 @@ func (b builder) inputs() nn.Encoder {
 	return nn.Dropout(nn.Join(parts...), b.InputDropout)
 }
 
+func (a Activation) apply(x *graph.Node) *graph.Node {
+	switch a {
+	case HardTanh:
+		return nn.HardTanh(x)
+	case ReLU:
+		return nn.ReLU(x)
+	default:
+		return graph.Tanh(x)
+	}
+}
+
 // encoder gives each word its vector in context.
 func (b builder) encoder() nn.Encoder {
 	n, x := b.network, b.inputs()
-	activation := map[Activation]func(*graph.Node) *graph.Node{HardTanh: nn.HardTanh, Tanh: graph.Tanh, ReLU: nn.ReLU}[b.Activation]
+	activation := b.Activation.apply
 	for layer := range b.Layers {
 		name, dropout := fmt.Sprint("layer", layer+1), b.Dropout
 		switch {

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/trellis/trellis/lib/corpus"
-	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/train"
 )
@@ -33,6 +32,6 @@ func (l *learner) Step(batch train.Grid, rate float64, rng *rand.Rand) (float64,
 }
 
 func (l *learner) Evaluate() (float64, error) {
-	tally, err := model.Score(l.model, l.dev)
+	tally, err := l.model.Score(l.dev)
 	return tally.Scores().Main(), err
 }

@@ -1,6 +1,7 @@
 package tagger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -19,6 +20,7 @@ type material struct {
 	examples []nn.Example
 	gold     [][]string
 	vectors  *corpus.Vectors
+	names    []string // the gazetteer's entries
 	notes    []string
 }
 
@@ -34,6 +36,9 @@ func (c Config) Files(ctx context.Context, log io.Writer) ([]string, error) {
 			return nil, err
 		}
 		files = append(files, path)
+	}
+	if slices.Contains(c.Features, "gazetteer") && c.Gazetteer != builtinGazetteer {
+		files = append(files, c.Gazetteer)
 	}
 	return files, nil
 }
@@ -71,7 +76,27 @@ func (c Config) gather(ctx context.Context, t task, sentences []corpus.Sentence,
 			return m, err
 		}
 	}
-	return m, nil
+	var err error
+	if slices.Contains(c.Features, "gazetteer") {
+		m.names, err = c.readNames(ctx, log)
+	}
+	return m, err
+}
+
+const builtinGazetteer = "builtin"
+
+func (c Config) readNames(ctx context.Context, log io.Writer) ([]string, error) {
+	if c.Gazetteer != builtinGazetteer {
+		return corpus.ReadNames(c.Gazetteer)
+	}
+	lists, err := data.Gazetteers(ctx, log)
+	var names []string
+	for _, list := range lists {
+		for _, entry := range list.Entries {
+			names = append(names, list.Class+"\t"+strings.Join(entry, " "))
+		}
+	}
+	return names, err
 }
 
 // readVectors keeps the vectors of the training words and of the file's first words, under their normal forms.
@@ -110,6 +135,15 @@ func (m *material) readVectors(path string) error {
 func (c Config) fit(t task, m *material) (Config, error) {
 	if m.vectors != nil {
 		c.Embedding = m.vectors.Dim
+	}
+	if c.Output == SegmentsOutput {
+		longest := longestSpan(m.gold)
+		if !t.hasSpans() {
+			return c, fmt.Errorf("output=segments needs a task with spans, not %s", t.Task)
+		}
+		if c.Longest = cmp.Or(c.Longest, longest); c.Longest < longest {
+			return c, fmt.Errorf("longest=%d, but the training set has a span of %d words", c.Longest, longest)
+		}
 	}
 	usable := func(layer corpus.Task) bool {
 		return t.Task != layer && !slices.ContainsFunc(m.examples, func(e nn.Example) bool { return !e.Has(layer) })

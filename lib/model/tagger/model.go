@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/train"
@@ -48,6 +49,15 @@ func (m *Model) State() (train.State, error) { return m.network.State() }
 func (m *Model) Predict(sentences []corpus.Sentence) ([]corpus.Sentence, error) {
 	predicted, _, err := m.annotate(sentences, 0)
 	return predicted, err
+}
+
+// Score compares the model's predictions with the sentences' own annotation.
+func (m *Model) Score(gold []corpus.Sentence) (metric.Tally, error) {
+	predicted, err := m.Predict(gold)
+	if err != nil {
+		return metric.Tally{}, err
+	}
+	return metric.Compare(m.task.Task, gold, predicted)
 }
 
 // Explain is Predict with probabilities, and with the k best tag sequences if k > 1.

@@ -36,12 +36,25 @@ func (t task) probableSpans(tags []string, probability func(corpus.Span) float64
 	return probable
 }
 
+// alternatives lists the k best structures as tags, or nothing if k is 1.
+func alternatives(space structure.Space, scores []float64, logZ float64, k int, spell func(parts []int) []string) (list []result.TagSequence, err error) {
+	if k == 1 {
+		return nil, nil
+	}
+	solutions, err := structure.KBest(space, scores, k)
+	for _, s := range solutions {
+		list = append(list, result.TagSequence{Tags: spell(s.Parts), Probability: math.Exp(s.Score - logZ)})
+	}
+	return list, err
+}
+
 func (o *chainOutput) explain(space chain.Space, scores []float64, k int) (t result.Tagging, err error) {
+	spell := func(parts []int) []string { return names(o.tags, space.Sequence(parts)) }
 	best, err := space.Best(scores)
 	if err != nil {
 		return t, err
 	}
-	if t.Tags = names(o.tags, space.Sequence(best.Parts)); k == 0 {
+	if t.Tags = spell(best.Parts); k == 0 {
 		return t, nil
 	}
 	posterior, err := space.Posterior(scores)
@@ -51,13 +64,7 @@ func (o *chainOutput) explain(space chain.Space, scores []float64, k int) (t res
 	t.Probability = math.Exp(best.Score - posterior.LogZ())
 	describe(&t, o.tags, func(word, tag int) float64 { return posterior.Prob(word, tag) })
 	t.Spans = o.task.probableSpans(t.Tags, func(span corpus.Span) float64 { return o.spanProbability(posterior, span) })
-	if k == 1 {
-		return t, nil
-	}
-	alternatives, err := structure.KBest(space, scores, k)
-	for _, a := range alternatives {
-		t.Alternatives = append(t.Alternatives, result.TagSequence{Tags: names(o.tags, space.Sequence(a.Parts)), Probability: math.Exp(a.Score - posterior.LogZ())})
-	}
+	t.Alternatives, err = alternatives(space, scores, posterior.LogZ(), k, spell)
 	return t, err
 }
 
