@@ -33,7 +33,9 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(setupCommand(), doctorCommand(), modelsCommand(), trainCommand(), predictCommand(), inferCommand())
+	cobra.EnableCommandSorting = false
+	root.AddCommand(setupCommand(), doctorCommand(), labCommand(), compareCommand(), dataCommand(), modelsCommand(),
+		trainCommand(), predictCommand(), evalCommand(), inferCommand(), tableCommand(), reportCommand(), exportCommand())
 	return root
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trellis/trellis/lib/notebook"
 	"github.com/trellis/trellis/lib/view"
 	"github.com/trellis/trellis/lib/xla"
 )
@@ -26,7 +27,11 @@ func setupCommand() *cobra.Command {
 					return err
 				}
 			}
-			if err := view.Install(ctx, log); err != nil {
+			install := notebook.Install // That includes the chart library.
+			if noJupyter {
+				install = view.Install
+			}
+			if err := install(ctx, log); err != nil {
 				return err
 			}
 			device, err := xla.Open()

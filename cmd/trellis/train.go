@@ -48,7 +48,7 @@ func trainCommand() *cobra.Command {
 	flags.BoolVar(&f.resume, "resume", false, "go on with the run in the folder")
 	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the run in the folder")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
-	f.input, f.profile = inputFlags(cmd), profileFlag(cmd)
+	f.input, f.profile = inputFlags(cmd), profileFlag(cmd, model.Standard)
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	cmd.MarkFlagsOneRequired("data", "train")
 	for _, own := range []string{"train", "dev", "test"} {
@@ -59,9 +59,8 @@ func trainCommand() *cobra.Command {
 }
 
 // profileFlag adds --profile.
-func profileFlag(cmd *cobra.Command) *model.Profile {
-	profile := model.Standard
-	cmd.Flags().Func("profile", "the `size` of a run: quick, standard or paper (default standard)", func(name string) (err error) {
+func profileFlag(cmd *cobra.Command, profile model.Profile) *model.Profile {
+	cmd.Flags().Func("profile", "the `size` of a run: quick, standard or paper (default "+string(profile)+")", func(name string) (err error) {
 		profile, err = model.ParseProfile(name)
 		return err
 	})

@@ -62,3 +62,15 @@ func Lock(path string) (unlock func(), err error) {
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
+
+// Check gives the cache folder, if files can be made in it.
+func Check() (string, error) {
+	probe, err := Path("probe")
+	if err == nil {
+		err = WriteBytes(probe, nil)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w: set TRELLIS_HOME to a folder that you can write in", err)
+	}
+	return filepath.Dir(probe), os.RemoveAll(probe)
+}

@@ -1,0 +1,68 @@
+package experiments
+
+// The role labellers write IOB2, which has half as many tags as the paper's IOBES.
+const roleSettings = "scheme=iob2"
+
+// collobertRow has the window network for the first three tasks and the sentence network for roles.
+// A figure of 0 means that the paper has no such cell, and then neither do we.
+func collobertRow(name, label, settings string, published ...float64) row {
+	r := row{name: name, label: label}
+	for c, figure := range published {
+		switch {
+		case figure == 0:
+			r.cells = append(r.cells, cell{})
+		case c == 3:
+			r.cells = append(r.cells, cell{figure, run(1, "sentence-cnn", settings, roleSettings)})
+		default:
+			r.cells = append(r.cells, cell{figure, run(3, "window", settings)})
+		}
+	}
+	return r
+}
+
+const bestCollobert = "loss=sll vectors=glove"
+
+var (
+	linearCRF      = run(3, "linear-crf")
+	linearForRoles = run(1, "linear-crf", roleSettings, "cutoff=2")
+)
+
+func collobert() Table {
+	t := Table{
+		Name: "collobert", Title: "How far does a network get almost from scratch?", source: collobertSource,
+		columns: []column{posColumn, chunkColumn, entityColumn, roleColumn},
+		rows: []row{
+			{"benchmark", "Benchmark systems", []cell{{97.24, linearCRF}, {94.29, linearCRF}, {89.31, linearCRF}, {77.92, linearForRoles}}},
+			collobertRow("wll", "NN+WLL", "loss=wll", 96.31, 89.13, 79.53, 55.40),
+			collobertRow("sll", "NN+SLL", "loss=sll", 96.37, 90.33, 81.47, 70.99),
+			collobertRow("wll-lm1", "NN+WLL+LM1", "loss=wll "+rankingVectors, 97.05, 91.91, 85.68, 58.18),
+			collobertRow("sll-lm1", "NN+SLL+LM1", "loss=sll "+rankingVectors, 97.10, 93.65, 87.58, 73.84),
+			collobertRow("wll-lm2", "NN+WLL+LM2", "loss=wll vectors=glove", 97.14, 92.04, 86.96, 58.34),
+			collobertRow("sll-lm2", "NN+SLL+LM2", bestCollobert, 97.20, 93.63, 88.67, 74.15),
+			collobertRow("suffix2", "NN+SLL+LM2+Suffix2", bestCollobert+" features=caps,suffix", 97.29, 0, 0, 0),
+			collobertRow("gazetteer", "NN+SLL+LM2+Gazetteer", bestCollobert+" features=caps,gazetteer", 0, 0, 89.59, 0),
+			collobertRow("pos", "NN+SLL+LM2+POS", bestCollobert+" features=caps,pos", 0, 94.32, 88.67, 0),
+			collobertRow("chunk", "NN+SLL+LM2+CHUNK", bestCollobert+" features=caps,chunk", 0, 0, 0, 74.72),
+		},
+		claims: []claim{
+			{"suffixes help", "POS", "suffix2", "sll-lm2"},
+			{"parts of speech help", "Chunks", "pos", "sll-lm2"},
+			{"gazetteers help", "Entities", "gazetteer", "sll-lm2"},
+			{"chunks help", "Roles", "chunk", "sll-lm2"},
+		},
+		notes: []string{
+			"Stand-ins: `linear-crf` for the benchmark systems; `ranking-lm`, on 1.5 million tokens, for LM1; GloVe for LM2; US Census and GATE name lists for the gazetteer.",
+			"Roles use the sentence network, with IOB2 tags and gold predicates; the other tasks use the window network, with IOBES.",
+			"The POS tags for entities are predicted by a tagger that was trained on the same training sentences, so they are better there than on test. The chunks for roles come from a CoNLL-2000 chunker. For roles, `linear-crf` reads gold POS tags.",
+			adamNote, gloveNote,
+		},
+	}
+	for _, c := range t.columns {
+		t.claims = append(t.claims,
+			claim{"SLL beats WLL", c.name, "sll", "wll"},
+			claim{"LM1 helps", c.name, "sll-lm1", "sll"},
+			claim{"LM2 helps", c.name, "sll-lm2", "sll"},
+			claim{"the benchmark beats the network from scratch", c.name, "benchmark", "sll"})
+	}
+	return t
+}

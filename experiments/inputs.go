@@ -1,0 +1,116 @@
+package experiments
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/trellis/trellis/data"
+	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/lm"
+	"github.com/trellis/trellis/lib/model/tagger"
+	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/store"
+)
+
+// Some cells read what another model makes: the vectors of our ranking language model, which a table asks for with this
+// setting, or predicted tags for a feature that their corpus has no column for.
+const (
+	rankingVectors = "vectors=ranking-lm"
+	rankingFile    = "ranking-lm.txt"
+)
+
+// teachers are the corpora that teach those tags.
+var teachers = map[corpus.Task]string{corpus.POS: "ewt", corpus.Chunk: "conll2000"}
+
+// inputs are a cell's settings and corpus, with the other models' products in place.
+type inputs struct {
+	settings []string
+	corpus   *corpus.Corpus
+}
+
+// missingLayers lists the layers that the settings name as features, and the corpus lacks.
+func missingLayers(settings []string, c *corpus.Corpus) (missing []corpus.Task) {
+	for _, setting := range settings {
+		features, found := strings.CutPrefix(setting, "features=")
+		for _, layer := range []corpus.Task{corpus.POS, corpus.Chunk} {
+			if found && slices.Contains(strings.Split(features, ","), string(layer)) && !c.Train[0].Has(layer) {
+				missing = append(missing, layer)
+			}
+		}
+	}
+	return missing
+}
+
+func dependent(settings []string, c *corpus.Corpus) bool {
+	return slices.Contains(settings, rankingVectors) || missingLayers(settings, c) != nil
+}
+
+func (r *Runner) inputs(ctx context.Context, t task) (in inputs, err error) {
+	in.settings = strings.Fields(t.settings)
+	if in.corpus, err = r.load(ctx, t.column); err != nil {
+		return in, err
+	}
+	for _, layer := range missingLayers(in.settings, in.corpus) {
+		if in.corpus, err = r.annotate(ctx, *in.corpus, layer); err != nil {
+			return in, err
+		}
+	}
+	if i := slices.Index(in.settings, rankingVectors); i >= 0 {
+		path, err := r.learnVectors(ctx)
+		in.settings[i] = "vectors=" + path
+		return in, err
+	}
+	return in, nil
+}
+
+// annotate adds a layer to all three splits, as predicted by the window network with SLL and GloVe.
+func (r *Runner) annotate(ctx context.Context, c corpus.Corpus, layer corpus.Task) (*corpus.Corpus, error) {
+	teacher, err := data.Load(ctx, teachers[layer], layer, r.Log)
+	if err != nil {
+		return nil, err
+	}
+	recipe := tagger.Window(r.Profile).With(model.SLL)
+	recipe.Vectors = "glove"
+	m, err := store.Obtain(ctx, recipe, teacher, r.Log)
+	if err != nil {
+		return nil, err
+	}
+	for _, split := range []*[]corpus.Sentence{&c.Train, &c.Dev, &c.Test} {
+		if *split, err = m.Predict(*split); err != nil {
+			return nil, err
+		}
+	}
+	c.Notes = append(slices.Clip(c.Notes), fmt.Sprintf("its %s tags are predicted by window SLL with GloVe, trained on %s", layer, teacher.Name))
+	return &c, nil
+}
+
+func (r *Runner) learnVectors(ctx context.Context) (path string, err error) {
+	text, err := lm.Text(ctx, r.Log)
+	if err != nil {
+		return "", err
+	}
+	m, err := store.Obtain(ctx, lm.Ranking(r.Profile), text, r.Log)
+	if err != nil {
+		return "", err
+	}
+	if path, err = cache.Path("vectors", string(r.Profile), rankingFile); err != nil {
+		return "", err
+	}
+	return path, cache.Write(path, m.Vectors().Write)
+}
+
+// portable is the run with the name of those vectors in the place of their path on this machine.
+func portable(run result.Run) result.Run {
+	run.Settings = slices.Clone(run.Settings)
+	for i, setting := range run.Settings {
+		if setting.Key == "vectors" && filepath.Base(setting.Value) == rankingFile {
+			run.Settings[i].Value = "ranking-lm"
+		}
+	}
+	return run
+}

@@ -1,0 +1,134 @@
+// Package experiments defines the results tables, and runs them.
+//
+// A [Table] is one file of this package: its rows, the published figures, and the preset and settings behind each of
+// ours. [Table.Show] adds the recorded figures, and [Runner.Run] trains what the user's store lacks. Runs go through
+// the store, so tables share them and an interrupted table resumes.
+package experiments
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trellis/trellis/lib/corpus"
+)
+
+// A Table is the plan of a results table.
+type Table struct {
+	Name, Title string
+
+	source  string
+	columns []column
+	rows    []row
+	claims  []claim
+	notes   []string
+}
+
+// A column is one task on one corpus.
+type column struct {
+	name        string
+	corpus      string
+	task        corpus.Task
+	publishedOn string // the corpus of the published figures, if they are not on ours
+	licensed    string // the name under which an owner of that corpus can supply it
+	folder      string // where the owner's copy is, in the column that --corpus adds
+}
+
+// A row is one model, with a cell for each column.
+type row struct {
+	name, label string
+	cells       []cell
+}
+
+type cell struct {
+	published float64 // 0 if there is none
+	trial             // the zero value if we have no run
+}
+
+// A trial is a preset with settings, and how many seeds it is run with.
+type trial struct {
+	preset   string
+	settings string // separated by spaces
+	seeds    int
+}
+
+func run(seeds int, preset string, settings ...string) trial {
+	return trial{preset, strings.Join(strings.Fields(strings.Join(settings, " ")), " "), seeds}
+}
+
+// A claim says that one row beats another in a column.
+type claim struct{ text, column, better, worse string }
+
+// Tables lists the tables, in the order of the lessons.
+func Tables() []Table {
+	return []Table{wllVsSLL(), taggers(), collobert(), windowVsSentence(), ner(), segmentation(), srl()}
+}
+
+// Find returns the table of that name, or an error that lists the names.
+func Find(name string) (Table, error) {
+	var names []string
+	for _, t := range Tables() {
+		if t.Name == name {
+			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return Table{}, fmt.Errorf("there is no table %q; the tables are %s", name, strings.Join(names, ", "))
+}
+
+// Only is the table with just the named rows, and the claims about them.
+func (t Table) Only(rows []string) (Table, error) {
+	var names []string
+	for _, r := range t.rows {
+		names = append(names, r.name)
+	}
+	for _, name := range rows {
+		if !slices.Contains(names, name) {
+			return t, fmt.Errorf("the table %s has no row %q; its rows are %s", t.Name, name, strings.Join(names, ", "))
+		}
+	}
+	t.rows = slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool { return !slices.Contains(rows, r.name) })
+	return t, nil
+}
+
+// On is the table with just the columns of the named tasks.
+func (t Table) On(tasks []corpus.Task) (Table, error) {
+	all := t
+	t.columns, t.rows = nil, slices.Clone(t.rows)
+	for r := range t.rows {
+		t.rows[r].cells = nil
+	}
+	for c, col := range all.columns {
+		if slices.Contains(tasks, col.task) {
+			t.columns = append(t.columns, col)
+			for r := range t.rows {
+				t.rows[r].cells = append(t.rows[r].cells, all.rows[r].cells[c])
+			}
+		}
+	}
+	if len(t.columns) == 0 {
+		return all, fmt.Errorf("the table %s has no column for %v", t.Name, tasks)
+	}
+	return t, nil
+}
+
+// WithCorpus adds the like-for-like column for an owner of a licensed corpus, whose copy is in that folder.
+func (t Table) WithCorpus(name, folder string) (Table, error) {
+	c := slices.IndexFunc(t.columns, func(c column) bool { return c.licensed == name })
+	if c < 0 {
+		return t, fmt.Errorf("the table %s has no column for a corpus %q", t.Name, name)
+	}
+	standIn := t.columns[c]
+	own := column{name: standIn.name + " on " + standIn.publishedOn, corpus: name, task: standIn.task, folder: folder}
+	t.columns, t.rows = append(slices.Clone(t.columns), own), slices.Clone(t.rows)
+	for r, row := range t.rows {
+		t.rows[r].cells = append(slices.Clone(row.cells), row.cells[c])
+	}
+	for _, claim := range t.claims {
+		if claim.column == standIn.name {
+			claim.column = own.name
+			t.claims = append(slices.Clip(t.claims), claim)
+		}
+	}
+	return t, nil
+}
