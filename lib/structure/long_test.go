@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/trellis/trellis/lib/structure"
@@ -54,6 +55,11 @@ func (c longCase) scores() []float64 {
 // within fails if a query allocates more than a few charts. It empties the pools first.
 func (c longCase) within(t *testing.T, charts int, name string, query func()) {
 	t.Helper()
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		query() // the race detector makes pools drop buffers at random
+		return
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // a pool keeps a buffer for each processor
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.GC()

@@ -49,17 +49,8 @@ func Check(space Space, scores []float64) error {
 	case len(scores) != size:
 		return fmt.Errorf("%d scores for %d parts", len(scores), size)
 	}
-	// Without its sign bit, a float's bits rise with its magnitude, and NaN is above all.
-	// Comparing those keeps the branch predictable however the -Inf are scattered.
-	forbidden, limit := math.Float64bits(negInf), math.Float64bits(maxScore)<<1
-	for part, score := range scores {
-		bits := math.Float64bits(score)
-		if bits == forbidden {
-			bits = 0
-		}
-		if bits<<1 > limit {
-			return fmt.Errorf("part %d has score %v; want -Inf or a number within ±%v", part, score, maxScore)
-		}
+	if part := vec.FirstBeyond(scores, maxScore); part >= 0 {
+		return fmt.Errorf("part %d has score %v; want -Inf or a number within ±%v", part, scores[part], maxScore)
 	}
 	return nil
 }

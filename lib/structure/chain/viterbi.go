@@ -90,26 +90,34 @@ func (v *viterbi) listMoves(table []float64, tags int) {
 	}
 }
 
-// step fills one position of the chart from the one before. It tries the move from the
-// leading tag first, and skips the rest where the runner-up could not catch up even by
-// the cheapest move, which is usual for a trained tagger.
+// leaders is how many of the best previous tags each step tries before the others.
+const leaders = 4
+
+// step fills one position of the chart from the one before. It tries the moves from the
+// leading tags first, and skips the rest where they could not catch up even by the cheapest move.
 func (v *viterbi) step(next, previous, table, emissions []float64) {
-	leader, first, second := 0, math.Inf(1), math.Inf(1)
+	var tags [leaders + 1]int
+	var costs [leaders + 1]float64 // in rising order
+	vec.Fill(costs[:], math.Inf(1))
 	for x, cost := range previous {
-		if cost < first {
-			leader, first, second = x, cost, first
-		} else {
-			second = min(second, cost)
+		if cost < costs[leaders] {
+			i := leaders
+			for ; i > 0 && cost < costs[i-1]; i-- {
+				tags[i], costs[i] = tags[i-1], costs[i-1]
+			}
+			tags[i], costs[i] = x, cost
 		}
 	}
-	for y, score := range table[leader*len(next):][:len(next)] {
-		least := first - score
-		if least > second+v.cheapest[y] {
-			costs := v.costs[v.ends[y]:v.ends[y+1]]
-			if len(costs) == len(previous) {
-				least = vec.MinSum(previous, costs)
+	n := len(next)
+	a, b, c, d := table[tags[0]*n:][:n], table[tags[1]*n:][:n], table[tags[2]*n:][:n], table[tags[3]*n:][:n]
+	for y := range next {
+		least := min(min(costs[0]-a[y], costs[1]-b[y]), min(costs[2]-c[y], costs[3]-d[y]))
+		if least > costs[leaders]+v.cheapest[y] {
+			moves := v.costs[v.ends[y]:v.ends[y+1]]
+			if len(moves) == n {
+				least = vec.MinSum(previous, moves)
 			} else {
-				least = minGathered(previous, costs, v.sources[v.ends[y]:])
+				least = minGathered(previous, moves, v.sources[v.ends[y]:])
 			}
 		}
 		next[y] = least - emissions[y]

@@ -32,15 +32,38 @@ func Scale(x []float64, factor float64) {
 // Max is the largest element of x, or -Inf if x is empty.
 // It takes minima of negations, which compile to code without branches.
 func Max(x []float64) float64 {
-	a, b := math.Inf(1), math.Inf(1)
-	i := 1
-	for ; i < len(x); i += 2 {
-		a, b = min(a, -x[i-1]), min(b, -x[i])
+	least := math.Inf(1)
+	for ; len(x) > 4; x = x[4:] {
+		least = min(least, min(min(-x[0], -x[1]), min(-x[2], -x[3])))
 	}
-	if i == len(x) {
-		a = min(a, -x[i-1])
+	for _, v := range x {
+		least = min(least, -v)
 	}
-	return -min(a, b)
+	return -least
+}
+
+// FirstBeyond is the index of the first NaN, +Inf or number beyond ±limit, or else -1. The limit is 1 or more.
+func FirstBeyond(x []float64, limit float64) int {
+	// Without its sign bit, a float's bits rise with its magnitude, and NaN is above all.
+	forbidden, most := math.Float64bits(math.Inf(-1)), math.Float64bits(limit)<<1
+	i := 0
+	for ; i+8 <= len(x); i += 8 { // a quick pass, until the first infinity or worse
+		b := x[i : i+8 : i+8]
+		sum := (b[0]*b[0] + b[1]*b[1]) + (b[2]*b[2] + b[3]*b[3]) + ((b[4]*b[4] + b[5]*b[5]) + (b[6]*b[6] + b[7]*b[7]))
+		if !(sum <= limit) {
+			break
+		}
+	}
+	for ; i < len(x); i++ {
+		bits := math.Float64bits(x[i])
+		if bits == forbidden {
+			bits = 0
+		}
+		if bits<<1 > most {
+			return i
+		}
+	}
+	return -1
 }
 
 // ArgMax is the index of the first largest element of x.
@@ -57,15 +80,14 @@ func ArgMax(x []float64) int {
 // MinSum is the least x[i] + y[i], or +Inf if x is empty.
 func MinSum(x, y []float64) float64 {
 	y = y[:len(x)]
-	a, b := math.Inf(1), math.Inf(1)
-	i := 1
-	for ; i < len(x); i += 2 {
-		a, b = min(a, x[i-1]+y[i-1]), min(b, x[i]+y[i])
+	least, i := math.Inf(1), 0
+	for ; i < len(x)-3; i += 4 {
+		least = min(least, min(min(x[i]+y[i], x[i+1]+y[i+1]), min(x[i+2]+y[i+2], x[i+3]+y[i+3])))
 	}
-	if i == len(x) {
-		a = min(a, x[i-1]+y[i-1])
+	for ; i < len(x); i++ {
+		least = min(least, x[i]+y[i])
 	}
-	return min(a, b)
+	return least
 }
 
 // ArgMinSum is the first index at which x[i] + y[i] is least.
@@ -82,16 +104,14 @@ func ArgMinSum(x, y []float64) int {
 // Dot is Σ x[i]·y[i].
 func Dot(x, y []float64) float64 {
 	y = y[:len(x)]
-	var a, b float64
-	i := 1
-	for ; i < len(x); i += 2 {
-		a += x[i-1] * y[i-1]
-		b += x[i] * y[i]
+	sum, i := 0.0, 0
+	for ; i < len(x)-3; i += 4 {
+		sum += (x[i]*y[i] + x[i+1]*y[i+1]) + (x[i+2]*y[i+2] + x[i+3]*y[i+3])
 	}
-	if i == len(x) {
-		a += x[i-1] * y[i-1]
+	for ; i < len(x); i++ {
+		sum += x[i] * y[i]
 	}
-	return a + b
+	return sum
 }
 
 // AddVecMat adds Σ_r x[r]·m[r*stride+c] to each dst[c].
