@@ -109,15 +109,3 @@ func (k kernel) install(ctx context.Context, log io.Writer) error {
 	}
 	return cache.WriteBytes(k.specPath(), spec)
 }
-
-// gopls gives completion and help in the editor. Cells run without it.
-const gopls = "golang.org/x/tools/gopls@v0.23.0"
-
-func (k kernel) installCompletion(ctx context.Context, log io.Writer) error {
-	if k.hasTool("gopls") {
-		return nil
-	}
-	fmt.Fprintln(log, "Building gopls, for completion in cells; this takes a minute or two, once")
-	_, err := output(k.goCommand(ctx, "install", gopls))
-	return err
-}

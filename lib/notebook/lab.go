@@ -37,13 +37,31 @@ func Lab(ctx context.Context, log io.Writer, options LabOptions) error {
 	if err := Install(ctx, log); err != nil {
 		return err
 	}
-	if err := k.installCompletion(ctx, log); ctx.Err() != nil {
-		return ctx.Err()
-	} else if err != nil {
-		fmt.Fprintf(log, "Cells will run, but without completion: %v\n", err)
+	if _, err := os.Stat(filepath.Join(e.editorTools(), "gopls")); err != nil {
+		fmt.Fprintln(log, "Building gopls meanwhile. In a few minutes, a kernel that is started or restarted will complete code.")
+		building, stop := context.WithCancel(ctx)
+		built := make(chan error)
+		go func() {
+			command := k.goCommand(building, "install", gopls)
+			command.Env = append(command.Env, "GOBIN="+e.editorTools())
+			_, err := output(command)
+			if building.Err() != nil {
+				err = nil // The next Lab goes on from Go's build cache.
+			}
+			built <- err
+		}()
+		defer func() {
+			stop()
+			if err := <-built; err != nil {
+				fmt.Fprintf(log, "Cells have no completion: %v\n", err)
+			}
+		}()
 	}
 	return e.serve(ctx, log, options)
 }
+
+// gopls gives completion and help in the editor. Cells run without it, so nobody waits for it.
+const gopls = "golang.org/x/tools/gopls@v0.23.0"
 
 func (e environment) serve(ctx context.Context, log io.Writer, options LabOptions) error {
 	args := []string{
@@ -57,7 +75,7 @@ func (e environment) serve(ctx context.Context, log io.Writer, options LabOption
 	if options.NoBrowser {
 		args = append(args, "--no-browser")
 	}
-	command := e.jupyter(ctx, nil, args...)
+	command := e.jupyter(ctx, []string{"PATH=" + e.editorTools() + ":" + os.Getenv("PATH")}, args...)
 	command.Dir, command.Stdout, command.Stderr = options.Dir, log, log
 	stopGently(command)
 	if err := command.Run(); err != nil && ctx.Err() == nil {

@@ -36,7 +36,7 @@ func Live() func(view.View) {
 	if !Active() {
 		return func(view.View) {}
 	}
-	id := gonbui.UniqueID() // With an id that was used before, a cell that is run again shows nothing.
+	id := gonbui.UniqueId() // With an id that was used before, a cell that is run again shows nothing.
 	return func(v view.View) { display(v, id) }
 }
 

@@ -34,10 +34,10 @@ func Beam(beam result.Beam) View {
 	}
 	xs, right := columnCentres(4-gap/2, widths)
 	winner, actions := make([]int, len(beam)), make([]string, len(beam))
-	for step := len(beam) - 1; step >= 0; step-- {
-		actions[step] = beam[step][winner[step]].Action
+	for step, items := range slices.Backward(beam) {
+		actions[step] = items[winner[step]].Action
 		if step > 0 {
-			winner[step-1] = beam[step][winner[step]].Parent
+			winner[step-1] = items[winner[step]].Parent
 		}
 	}
 	var c canvas

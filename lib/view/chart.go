@@ -66,8 +66,9 @@ func (f frame) draw(chart *charts.RectChart) View {
 	p := newPicture(f.title, f.alt, svg, f.width, height)
 	return render("chart", struct {
 		picture
+		Wide   bool
 		Option template.JS
-	}{p, template.JS(option)}, p.String())
+	}{p, f.width == wideChart, template.JS(option)}, p.String())
 }
 
 // legendLines is how many lines the legend wraps to on a phone.

@@ -16,7 +16,19 @@ type dotChart struct {
 	ownRows    bool // each series has a row to itself, which names it, so there is no legend
 }
 
+// view is empty unless two scores differ, since there is then nothing to compare and no scale for the axis.
 func (d dotChart) view() View {
+	scores := map[float64]bool{}
+	for _, s := range d.series {
+		for _, v := range s.Values {
+			if finite(v) {
+				scores[v] = true
+			}
+		}
+	}
+	if len(scores) < 2 {
+		return View{}
+	}
 	chart := charts.NewScatter()
 	var legend []string
 	for i, s := range d.series {

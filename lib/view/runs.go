@@ -61,9 +61,6 @@ func scoreChart(runs []result.Run) View {
 			scores[i] = mainScore(run.Dev)
 		}
 	}
-	if !slices.ContainsFunc(scores, finite) {
-		return View{}
-	}
 	chart := dotChart{title: split + " " + measureOf(runs) + " on " + distinct(runs, ", ", corpusOf), rows: runNames(runs), ownRows: true}
 	chart.alt = describeRows(chart.rows, []Series{{Values: scores}}, score)
 	for i := range runs {

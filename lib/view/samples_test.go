@@ -66,7 +66,7 @@ func sampleTable() result.Table {
 
 func chunkTags() []string {
 	tags := []string{"O"}
-	for _, kind := range strings.Fields("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP") {
+	for kind := range strings.FieldsSeq("ADJP ADVP CONJP INTJ LST NP PP PRT SBAR UCP VP") {
 		tags = append(tags, "B-"+kind, "I-"+kind)
 	}
 	return tags

@@ -86,7 +86,7 @@ func TestCompareTakesRunsThatLackThings(t *testing.T) {
 	diverged, unscored := sampleRun("a", 90, 1), sampleRun("a", 91, 2)
 	diverged.Curve[2].Loss, diverged.Curve[3].Loss = math.NaN(), math.Inf(1)
 	diverged.Test, unscored.Test, unscored.Dev = metric.Scores{}, metric.Scores{}, metric.Scores{}
-	v := view.Compare(diverged, unscored)
+	v := view.Compare(diverged, unscored, result.Run{Dev: metric.Scores{Measure: metric.F1, F1: 80}, Corpus: "conll2000"})
 	wantLabels(t, v, "a (seed 1)", "a (seed 2)", "90.40")
 	wantIn(t, v.String(), "Dev F1 on conll2000. Dot chart")
 	wantIn(t, view.Curves(result.Run{}).String(), "No epoch")
