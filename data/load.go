@@ -74,14 +74,39 @@ func (r recipe) read(c *corpus.Corpus, paths []string) error {
 	return nil
 }
 
+// toyVariable, set to 1, lets notebooks run with no download.
+const toyVariable = "TRELLIS_TOY"
+
 // Must is [Load] for a notebook cell: it takes the default task, reports on standard error, and panics on failure.
+// With TRELLIS_TOY=1 in the environment it gives "toy" for the same task instead, and says so on standard output.
 func Must(name string) *corpus.Corpus { return MustFor(name, "") }
 
 // MustFor is [Must] for a given task.
 func MustFor(name string, task corpus.Task) *corpus.Corpus {
+	r, err := find(name)
+	if err == nil {
+		task, err = r.task(task)
+	}
+	if err != nil {
+		panic(err)
+	}
+	if name = UnlessToy(r.Name, toyName); name != r.Name {
+		fmt.Printf("%s=1: the synthetic corpus %s stands in for %s\n", toyVariable, toyName, r.Name)
+	}
 	c, err := Load(context.Background(), name, task, os.Stderr)
 	if err != nil {
 		panic(err)
 	}
 	return c
+}
+
+// UnlessToy is usual, or standIn if TRELLIS_TOY=1 is in the environment. A notebook names its other downloads
+// through it, so that it needs none in that mode:
+//
+//	recipe.Vectors = data.UnlessToy("glove", "none")
+func UnlessToy[T any](usual, standIn T) T {
+	if os.Getenv(toyVariable) == "1" {
+		return standIn
+	}
+	return usual
 }
