@@ -70,6 +70,14 @@ func NewBatch(grid train.Grid, examples []Example, rng *rand.Rand) *Batch {
 	return b
 }
 
+// Alone is the batch of one example, fed to an encoder. Cell i holds word i. It is the simple way to try something:
+// each length of sentence compiles anew, so real training takes its grids from train.Pack.
+func Alone(e Example, encoder Encoder, rng *rand.Rand) *Batch {
+	b := NewBatch(train.Grid{Steps: len(e.Words), Lanes: 1, Places: []train.Place{{Length: len(e.Words)}}}, []Example{e}, rng)
+	encoder.Feed(b)
+	return b
+}
+
 // Ints gives an input its value, in row-major order.
 func (b *Batch) Ints(name *Input, values []int32, dims ...int) {
 	b.inputs = append(b.inputs, argument{name: name, dims: dims, ints: values})

@@ -33,6 +33,7 @@ func BiLSTM(p model.Profile) Config {
 	c := plain("bilstm", p)
 	c.Encoder, c.Loss = BiLSTMEncoder, model.WLL
 	c.Hidden, c.Layers = model.Pick(p, 100, 128, 200), model.Pick(p, 1, 2, 2)
+	c.Steps, c.Rate = model.Pick(p, 1500, 4500, 20000), model.Pick(p, 0.005, 0.005, 0.002)
 	return c
 }
 

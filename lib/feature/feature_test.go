@@ -1,0 +1,60 @@
+package feature_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/feature"
+)
+
+func ExampleApply() {
+	templates, _ := feature.Parse([]string{"lower[-1]|shape[0]", "distance[0]|suffix2[0]"})
+	feature.Apply(templates, &corpus.Sentence{Words: []string{"To", "Hangzhou"}}, 0, func(word int, f []byte) {
+		fmt.Printf("%d %q\n", word, f)
+	})
+	// Output:
+	// 0 "0\t\tXx\t"
+	// 1 "0\tto\tXx\t"
+	// 0 "1\t0\tto\t"
+	// 1 "1\t+1\tou\t"
+}
+
+func TestWordAttributes(t *testing.T) {
+	for word, want := range map[string]string{
+		"McDonald's": "mcdonald's initial XxXx'x mc 's",
+		"1,250.75":   "0,0.0 none 0,0.0 1, 75",
+		"-LRB-":      "( all -X- -l b-",
+		"iPhone":     "iphone some xXx ip ne",
+		"É":          "é all X é é",
+		"中国2":        "中国0 none o0 中国 国2",
+		"":           " none   ",
+	} {
+		got := strings.Join([]string{feature.Normal(word), feature.Caps(word), feature.Shape(word), feature.Prefix(word, 2), feature.Suffix(word, 2)}, " ")
+		if got != want {
+			t.Errorf("%q: got %q, want %q", word, got, want)
+		}
+	}
+}
+
+func TestParseExpandsGroupsAndNamesMistakes(t *testing.T) {
+	templates, err := feature.Parse([]string{"shape", "shape[0]", "pos[+2]"})
+	if err != nil || len(templates) != 6 || !templates[5].Uses("pos") || templates[0].Uses("pos") {
+		t.Errorf("got %v, %v", templates, err)
+	}
+	for _, text := range []string{"wrod[0]", "word", "word[0]|", "suffix[0]"} {
+		if _, err := feature.Parse([]string{text}); err == nil || !strings.Contains(err.Error(), text) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestAGazetteerMarksTheLongestNames(t *testing.T) {
+	g := feature.NewGazetteer([]string{"LOC\tNew York", "LOC\tNew York City Hall", "LOC\tYork", "PER\tYork", "LOC\tRio de Janeiro"})
+	words := strings.Fields("New York City or york or York or Rio de Janeiro New")
+	if got := strings.Join(g.Match("LOC", words), ""); got != "BEOOOOSOBIEO" || !slices.Equal(g.Classes(), []string{"LOC", "PER"}) {
+		t.Errorf("got %s, with the classes %v", got, g.Classes())
+	}
+}
