@@ -7,7 +7,7 @@ endif
 
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 
-.PHONY: build setup run lab test test-integration check-full lint bench lessons clean help
+.PHONY: build setup run lab test test-integration check-full lint bench clean help
 
 build: ## build bin/trellis
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o bin/trellis ./cmd/trellis
@@ -25,9 +25,10 @@ lab: build ## install JupyterLab and the kernel, and open the lessons
 test: setup ## run the tests
 	go test ./...
 
-test-integration: build ## run the tests that need Chromium or Jupyter; the lessons run on toy
+test-integration: build ## run the tests of the packages that need Chromium or Jupyter; the lessons run on toy
 	bin/trellis setup
-	go test -tags integration -timeout 20m -run Integration ./...
+	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks
+	go test -tags integration -run Offline ./cmd/trellis
 
 check-full: build ## run the slow checks: very long sentences, and the lessons on their real corpora
 	bin/trellis setup
@@ -41,7 +42,7 @@ lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH
 	mypy
 
 bench: setup ## time Trellis beside PyTorch, and write out/bench
-	go run ./bench -trellis bin/trellis $(BENCH)
+	go run ./bench $(BENCH)
 
 clean: ## delete bin and out; the cache folder stays
 	rm -rf bin out

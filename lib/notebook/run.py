@@ -2,6 +2,7 @@
 
 Both are JSON. What counts as a failure is decided by the caller, in Go.
 """
+
 import json
 import signal
 import sys

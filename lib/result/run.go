@@ -4,6 +4,8 @@
 package result
 
 import (
+	"time"
+
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
 )
@@ -38,9 +40,10 @@ type Run struct {
 	BestEpoch  int           `json:"best_epoch"`
 	Parameters int           `json:"parameters"`
 
-	TrainTokensPerSecond float64 `json:"train_tokens_per_s"` // over the steps, compiling included, scoring not
-	FirstStepSeconds     float64 `json:"first_step_seconds"` // from the corpus being loaded to the end of the first step
-	Seconds              float64 `json:"seconds"`
+	Started              time.Time `json:"started,omitzero"`   // once the corpus was loaded; for a resumed run, the last time
+	TrainTokensPerSecond float64   `json:"train_tokens_per_s"` // over the steps, compiling included, scoring not
+	FirstStepSeconds     float64   `json:"first_step_seconds"` // from Started to the end of the first step
+	Seconds              float64   `json:"seconds"`
 
 	Notes []string `json:"notes,omitzero"` // such as which vectors were used, and how many words they covered
 }

@@ -137,6 +137,7 @@ func (j *job[M]) train(ctx context.Context, m M, learner train.Learner, resumed 
 	run.Preset, run.Profile, run.Seed = base.Preset, string(base.Profile), base.Seed
 	run.Corpus, run.Synthetic, run.DataHash = j.corpus.Name, j.corpus.Synthetic, j.dataHash
 	run.Device, run.Hardware, run.Threads = device.Name, machine.Describe(), machine.Threads()
+	run.Started = j.start.UTC()
 	run.Notes = slices.Concat(j.corpus.Notes, run.Notes)
 
 	display := newProgress(j.log, *run, resumed)
