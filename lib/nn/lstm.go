@@ -4,9 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/trellis/trellis/lib/xla"
 )
@@ -26,6 +24,21 @@ func BiLSTM(n *Network, name string, below Encoder, hidden int) Encoder {
 	})
 }
 
+// HighwayLSTM is one layer of He et al. (2017): an LSTM with a fifth gate, r, that mixes its output with its input,
+//
+//	h ← r·o·tanh(c) + (1-r)·xV.
+//
+// In training that share of h is dropped, with one mask for all the steps of a lane.
+func HighwayLSTM(n *Network, name string, below Encoder, hidden int, direction xla.Direction, dropout float64) Encoder {
+	cell := newCell(n, name, below.Size(), hidden, highwayGate+1, direction)
+	v := NewAffine(n, name+".shortcut", below.Size(), hidden)
+	return Map(below, hidden, func(p *Pass, x *Node) *Node {
+		shortcut := v.Apply(p, x)
+		mask := p.Dropout(OnesLike(Squeeze(Slice(shortcut, AxisElem(0)), 0)), dropout)
+		return cell.recur(p, p.Sequences, x, []*Node{shortcut, mask})
+	})
+}
+
 // The four blocks of an LSTM's weights.
 const (
 	inputGate = iota
@@ -33,6 +46,8 @@ const (
 	outputGate
 	candidate
 	lstmBlocks
+
+	highwayGate = lstmBlocks // a fifth, in HighwayLSTM
 )
 
 // A Cell is the weights of an LSTM. It computes, from h = c = 0 at each sequence's start,
@@ -48,12 +63,11 @@ type Cell struct {
 
 // NewCell declares the weights name.w, name.b and name.u.
 func NewCell(n *Network, name string, inputs, hidden int, direction xla.Direction) Cell {
-	return newRecurrent(n, name, inputs, hidden, lstmBlocks, lstmBlocks, direction)
+	return newCell(n, name, inputs, hidden, lstmBlocks, direction)
 }
 
-// newRecurrent declares W and b with that many blocks, and U with the first recurrentBlocks of them.
-// The forget gate starts open.
-func newRecurrent(n *Network, name string, inputs, hidden, blocks, recurrentBlocks int, direction xla.Direction) Cell {
+// newCell declares weights with that many blocks. The forget gate starts open.
+func newCell(n *Network, name string, inputs, hidden, blocks int, direction xla.Direction) Cell {
 	open := func(values []float32, _ *rand.Rand) {
 		for i := range hidden {
 			values[forgetGate*hidden+i] = 1
@@ -61,14 +75,14 @@ func newRecurrent(n *Network, name string, inputs, hidden, blocks, recurrentBloc
 	}
 	return Cell{
 		input:     Affine{n.Param(name+".w", Uniform(math.Sqrt(3/float64(inputs))), inputs, blocks*hidden), n.Param(name+".b", open, blocks*hidden)},
-		recurrent: n.Param(name+".u", Uniform(1/math.Sqrt(float64(hidden))), hidden, recurrentBlocks*hidden),
+		recurrent: n.Param(name+".u", Uniform(1/math.Sqrt(float64(hidden))), hidden, blocks*hidden),
 		direction: direction,
 	}
 }
 
 // Run gives h at each cell of x, [steps, lanes, inputs].
 func (l Cell) Run(p *Pass, s Sequences, x *Node) *Node {
-	return recur(l.input.Apply(p, x), p.Weights(l.recurrent), l.carries(s), l.direction)
+	return l.recur(p, s, x, nil)
 }
 
 // Step is one step of the recurrence, as a decoder takes it. x is [rows, inputs]; h and c are [rows, hidden].
@@ -78,60 +92,7 @@ func (l Cell) Step(p *Pass, x, h, c *Node) (nextH, nextC *Node) {
 	return Mul(Sigmoid(block(z, outputGate)), Tanh(c)), c
 }
 
-// carries is 1 in the cells that go on from the state of the step before, and 0 where a sequence starts. [steps, lanes, 1].
-func (l Cell) carries(s Sequences) *Node {
-	return InsertAxes(ConvertDType(s.Reaches(-int(l.direction)), dtypes.Float32), -1)
-}
-
 // block is one of the blocks of [lanes, blocks, hidden].
 func block(x *Node, which int) *Node {
 	return Squeeze(Slice(x, AxisRange(), AxisElem(which)), 1)
-}
-
-// recur is Step for a whole grid, as one loop for the values and one the other way for the gradient.
-// projected, [steps, lanes, 4·hidden], is xW + b. The result is h, [steps, lanes, hidden].
-func recur(projected, u, carries *Node, direction xla.Direction) *Node {
-	g := u.Graph()
-	steps, lanes, hidden := projected.Shape().Dim(0), projected.Shape().Dim(1), u.Shape().Dim(0)
-	zeros := func(dims ...int) *Node { return Zeros(g, shapes.Make(u.DType(), dims...)) }
-	blocks := shapes.Make(u.DType(), lanes, lstmBlocks, hidden)
-	state, states, allGates := zeros(lanes, hidden), zeros(steps, lanes, hidden), zeros(steps, lanes, lstmBlocks, hidden)
-	// σ(z) = ½·tanh(z/2) + ½, so all four blocks are half·tanh(half·z) + 1-half, with half = 1 in the candidate.
-	halves := func() *Node { return Const(g, [][][]float32{{{0.5}, {0.5}, {0.5}, {1}}}) }
-
-	forward := xla.For(xla.Steps(projected), direction, []*Node{state, state, states, states, allGates}, []*Node{projected, u, carries},
-		func(t *Node, s, fixed []*Node) []*Node {
-			carry := xla.At(fixed[2], t)
-			z := ReshapeWithShape(Add(xla.At(fixed[0], t), Mul(carry, MatMul(s[0], fixed[1]))), blocks)
-			half := BroadcastToShape(halves(), blocks)
-			gates := Add(Mul(half, Tanh(Mul(half, z))), OneMinus(half))
-			c := Add(Mul(block(gates, forgetGate), Mul(carry, s[1])), Mul(block(gates, inputGate), block(gates, candidate)))
-			h := Mul(block(gates, outputGate), Tanh(c))
-			return []*Node{h, c, xla.Put(s[2], t, h), xla.Put(s[3], t, c), xla.Put(s[4], t, gates)}
-		})
-	hs, cs, gates := forward[2], forward[3], forward[4]
-	previous := func(x *Node) *Node { return Mul(carries, xla.Delay(x, int(direction))) }
-
-	return xla.WithGradient(hs, []*Node{projected, u}, func(dy *Node) []*Node {
-		// The loop carries what the later step asks of h and c, and leaves the gradient of each step's z.
-		backward := xla.For(xla.Steps(projected), -direction, []*Node{state, state, ZerosLike(projected)},
-			[]*Node{dy, gates, Tanh(cs), previous(cs), Transpose(u, 0, 1), carries},
-			func(t *Node, s, fixed []*Node) []*Node {
-				gates, tanhC, before, carry := xla.At(fixed[1], t), xla.At(fixed[2], t), xla.At(fixed[3], t), xla.At(fixed[5], t)
-				dh := Add(s[0], xla.At(fixed[0], t))
-				dc := Add(s[1], Mul(Mul(dh, block(gates, outputGate)), OneMinus(Square(tanhC))))
-				i, f, o, g := block(gates, inputGate), block(gates, forgetGate), block(gates, outputGate), block(gates, candidate)
-				throughGate := func(d, gate *Node) *Node { return Mul(d, Mul(gate, OneMinus(gate))) }
-				dz := Concatenate([]*Node{
-					throughGate(Mul(dc, g), i), throughGate(Mul(dc, before), f), throughGate(Mul(dh, tanhC), o), Mul(Mul(dc, i), OneMinus(Square(g))),
-				}, 1)
-				return []*Node{
-					Mul(carry, MatMul(dz, fixed[4])),
-					Mul(carry, Mul(dc, block(gates, forgetGate))),
-					xla.Put(s[2], t, dz),
-				}
-			})
-		dz := Reshape(backward[2], steps*lanes, -1)
-		return []*Node{ReshapeWithShape(dz, projected.Shape()), Einsum("nh,nz->hz", Reshape(previous(hs), -1, hidden), dz)}
-	})
 }
