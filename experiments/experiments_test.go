@@ -79,15 +79,15 @@ func TestAnOwnersCorpusGetsItsOwnColumn(t *testing.T) {
 	emptyStore(t)
 	toy, dir := data.Must("toy"), t.TempDir()
 	for name, sentences := range map[string][]corpus.Sentence{"eng.train": toy.Train, "eng.testa": toy.Dev, "eng.testb": toy.Test} {
-		text := "-DOCSTART- -X- -X- O\n\n"
+		text := []byte("-DOCSTART- -X- -X- O\n\n")
 		for _, s := range sentences {
 			chunks, entities := corpus.IOB1.Tags(s.Chunks, len(s.Words)), corpus.IOB1.Tags(s.Entities, len(s.Words))
 			for i, word := range s.Words {
-				text += fmt.Sprintln(word, s.POS[i], chunks[i], entities[i])
+				text = fmt.Appendln(text, word, s.POS[i], chunks[i], entities[i])
 			}
-			text += "\n"
+			text = fmt.Appendln(text)
 		}
-		must(0, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
+		must(0, os.WriteFile(filepath.Join(dir, name), text, 0o600))
 	}
 	standIn := entityColumn
 	standIn.corpus = "toy"

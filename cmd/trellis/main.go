@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -49,6 +50,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
+		if slices.Contains([]string{"predict", "eval", "infer", "stats"}, cmd.Name()) {
+			signal.Reset() // These have nothing to save, and may be waiting for standard input.
+		}
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +54,7 @@ func predictCommand() *cobra.Command {
 		default:
 			err = model.WritePredictions(cmd.Context(), out, m, reader)
 		}
-		for _, note := range reader.Notes() {
+		for _, note := range slices.Concat(reader.Notes(), m.Notes()) {
 			fmt.Fprintln(cmd.ErrOrStderr(), note)
 		}
 		return errors.Join(err, out.Flush())

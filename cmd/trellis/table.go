@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -79,7 +80,7 @@ func (f tableFlags) choose(name string) (experiments.Table, error) {
 	switch {
 	case err != nil:
 		return t, err
-	case !strings.Contains(" text json csv md tex html ", " "+f.format+" "):
+	case !slices.Contains([]string{"text", "json", "csv", "md", "tex", "html"}, f.format):
 		return t, fmt.Errorf("there is no format %q: use text, json, csv, md, tex or html", f.format)
 	case f.runner.Seeds < 0:
 		return t, errors.New("--seeds must be at least 1")

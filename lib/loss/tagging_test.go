@@ -214,3 +214,18 @@ func TestLogSumExpOfTwoInfinitiesHasAFiniteGradient(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
+
+func TestPaddingAddsNothingToLogZ(t *testing.T) {
+	got, err := xla.Evaluate(func(g *graph.Graph) []*graph.Node {
+		zeros := graph.Const(g, []float32{0, 0})
+		c := Chain{
+			Sequences:   nn.Sequences{Before: graph.Const(g, [][]int32{{0}, {1}, {-1}, {-1}, {-1}}), After: graph.Const(g, [][]int32{{1}, {0}, {-1}, {-1}, {-1}})},
+			Emissions:   graph.BroadcastPrefix(zeros, 5, 1),
+			Transitions: graph.BroadcastPrefix(zeros, 2), Start: zeros, Stop: zeros,
+		}
+		return []*graph.Node{c.LogZ()}
+	})
+	if err != nil || !near(got[0][0], 1.3863, 1e-4) {
+		t.Errorf("two words of two tags, padded to five: %v, %v", got, err)
+	}
+}

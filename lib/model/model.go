@@ -81,6 +81,8 @@ type Model interface {
 	Predict(sentences []corpus.Sentence) ([]corpus.Sentence, error)
 	// Explain adds probabilities, and the k best answers if k > 1.
 	Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, error)
+	// Notes tell what a user should know of the sentences given so far, such as input that had to be guessed.
+	Notes() []string
 	// Score compares the model's answers with the sentences' own annotation.
 	Score(gold []corpus.Sentence) (metric.Tally, error)
 	// Record is the run that made the model.

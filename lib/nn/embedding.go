@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
@@ -67,8 +68,8 @@ func (l *lookup) initial(values []float32, rng *rand.Rand) {
 		return
 	}
 	dim := l.Vectors.Dim
-	for i := len(l.Vectors.Words) - 1; i >= 0; i-- { // Of a repeated word, the first vector counts.
-		copy(values[int(l.vocabulary.Number(l.Vectors.Words[i]))*dim:][:dim], l.Vectors.Values[i*dim:])
+	for i, word := range slices.Backward(l.Vectors.Words) { // Of a repeated word, the first vector counts.
+		copy(values[int(l.vocabulary.Number(word))*dim:][:dim], l.Vectors.Row(i))
 	}
 }
 

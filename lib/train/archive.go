@@ -82,16 +82,14 @@ func ReadArchive[Header any](path string) (header Header, state State, err error
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return header, state, err
 	}
-	damaged := func(cause error) (Header, State, error) {
-		return header, State{}, fmt.Errorf("%s is damaged: %w", path, cause)
-	}
+	damaged := func(cause error) error { return fmt.Errorf("%s is damaged: %w", path, cause) }
 	if err != nil {
-		return damaged(err)
+		return header, state, damaged(err)
 	}
 	defer archive.Close()
 	content, err := fs.ReadFile(archive, indexName)
 	if err != nil {
-		return damaged(err)
+		return header, state, damaged(err)
 	}
 	var in index[json.RawMessage]
 	err = json.Unmarshal(content, &in)
@@ -99,21 +97,21 @@ func ReadArchive[Header any](path string) (header Header, state State, err error
 		return header, state, fmt.Errorf("%s has format version %d, and this Trellis reads up to %d: upgrade Trellis", path, in.FormatVersion, FormatVersion)
 	}
 	if err != nil {
-		return damaged(err)
+		return header, state, damaged(err)
 	}
 	if err := json.Unmarshal(in.Header, &header); err != nil {
-		return damaged(err)
+		return header, state, damaged(err)
 	}
 	for i, array := range in.Arrays {
 		if content, err = fs.ReadFile(archive, array.member()); err != nil {
-			return damaged(err)
+			return header, state, damaged(err)
 		}
 		size := 4
 		for _, dim := range array.Dims {
 			size *= dim
 		}
 		if len(content) != size {
-			return damaged(fmt.Errorf("%s has %d bytes, which is no array of %v", array.member(), len(content), array.Dims))
+			return header, state, damaged(fmt.Errorf("%s has %d bytes, which is no array of %v", array.member(), len(content), array.Dims))
 		}
 		values := make([]float32, size/4)
 		for j := range values {

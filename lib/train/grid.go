@@ -76,7 +76,8 @@ func pack(steps int, lengths []int, tokens int, rng *rand.Rand) []Grid {
 		grid.Lanes = max(1, (tokens+grid.Steps/2)/grid.Steps)
 		for lane := range grid.Lanes {
 			for start := 0; ; {
-				example, room := -1, grid.Steps-start
+				var example int
+				room := grid.Steps - start
 				if len(tall) > 0 && lengths[tall[0]] <= room {
 					example, tall = left.take(tall[0]), tall[1:]
 				} else if example = left.next(min(room, steps)); example < 0 {

@@ -4,16 +4,17 @@ import "math"
 
 // A Schedule says how long to train, and how fast. Every preset has these settings.
 type Schedule struct {
-	Epochs   int     `set:"epochs" min:"0" help:"passes over the training set; 0 takes as many as make up the steps, at most 40"`
+	Epochs   int     `set:"epochs" min:"0" help:"passes over the training set; 0 takes as many as make up the steps, at most 40 unless the corpus is tiny"`
 	Steps    int     `set:"steps" min:"1" help:"the number of updates to aim at when epochs is 0"`
-	Batch    int     `set:"batch" min:"1" help:"tokens in a batch"`
+	Batch    int     `set:"batch" min:"1" max:"100000" help:"tokens in a batch"`
 	Rate     float64 `set:"rate" min:"0" help:"the peak learning rate, which falls in a straight line to 0"`
 	Patience int     `set:"patience" min:"0" help:"stop after this many epochs without a better dev score; 0 never stops early"`
 }
 
 const (
-	mostEpochs = 40   // that Steps may ask of a small corpus
-	warmUp     = 0.02 // the share of a run over which the rate rises
+	mostEpochs  = 40   // that Steps may ask of a small corpus,
+	fewestSteps = 200  // unless they would not even make this many steps
+	warmUp      = 0.02 // the share of a run over which the rate rises
 )
 
 // length is the length of a run in epochs. It is a whole number, unless one epoch would already exceed Steps.
@@ -25,7 +26,7 @@ func (s Schedule) length(stepsPerEpoch int) float64 {
 	if epochs < 1 {
 		return epochs
 	}
-	return min(math.Round(epochs), mostEpochs)
+	return min(math.Round(epochs), max(mostEpochs, math.Ceil(fewestSteps/float64(stepsPerEpoch))))
 }
 
 // rate is the learning rate when that share of the run is done.

@@ -73,6 +73,9 @@ func (m *Model) Explain([]corpus.Sentence, int) ([]result.Analysis, error) {
 	return nil, errNoPredictions
 }
 
+// Notes is empty.
+func (m *Model) Notes() []string { return nil }
+
 // Record is the run that made the model.
 func (m *Model) Record() *result.Run { return &m.Run }
 

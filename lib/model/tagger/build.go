@@ -52,16 +52,16 @@ func (Config) Reopen(run result.Run, state train.State) (*Model, error) {
 func (b builder) build() (*Model, error) {
 	b.tags = b.network.Vocabulary("tags", func() []string { return b.task.tagSet(b.gold) }).Symbols()
 	m := &Model{config: b.Config, task: b.task, network: b.network, tags: b.tags}
-	var err error
-	if m.readsPOS, err = b.reads(corpus.POS); err != nil {
+	readsPOS, err := b.reads(corpus.POS)
+	if err != nil {
 		return nil, err
 	}
 	m.readsChunks, _ = b.reads(corpus.Chunk) // The templates have just been parsed.
-	if m.readsPOS {
-		m.posGuesser = b.guesser("guess-pos", func(e nn.Example) []string { return e.POS })
+	if readsPOS {
+		m.pos = b.guesser("guess-pos", func(e nn.Example) []string { return e.POS })
 	}
 	if b.task.Task == corpus.SRL {
-		m.predicateGuesser = b.guesser("guess-predicates", predicateTags)
+		m.predicates = b.guesser("guess-predicates", predicateTags)
 	}
 	switch b.Output {
 	case SegmentsOutput:

@@ -1,10 +1,8 @@
 package tagger
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
@@ -22,9 +20,7 @@ type Model struct {
 	network *nn.Network
 	tags    []string
 	output  output
-
-	readsPOS, readsChunks        bool
-	posGuesser, predicateGuesser *guesser
+	completer
 }
 
 // An output is the top of a tagger: the structure that it predicts, with that structure's loss and decoder.
@@ -144,42 +140,4 @@ func (m *Model) decode(examples []nn.Example, k int) ([]result.Tagging, error) {
 		}
 	}
 	return taggings, nil
-}
-
-// complete gives a sentence the layers that the model reads.
-func (m *Model) complete(s *corpus.Sentence) (err error) {
-	if len(s.Words) == 0 {
-		return nil
-	}
-	if m.readsChunks && s.Chunks == nil {
-		return errors.New("the model reads chunks, and the input has none: predict them first")
-	}
-	if m.readsPOS && s.POS == nil {
-		if s.POS, err = m.posGuesser.guess(s.Words); err != nil {
-			return err
-		}
-	}
-	if m.readsPOS && len(s.POS) != len(s.Words) {
-		return fmt.Errorf("%d parts of speech for %d words", len(s.POS), len(s.Words))
-	}
-	if m.task.Task != corpus.SRL {
-		return nil
-	}
-	if s.Frames == nil {
-		tags, err := m.predicateGuesser.guess(s.Words)
-		if err != nil {
-			return err
-		}
-		for word, tag := range tags {
-			if strings.HasSuffix(tag, predicateMark) {
-				s.Frames = append(s.Frames, corpus.Frame{Predicate: word})
-			}
-		}
-	}
-	for _, frame := range s.Frames {
-		if frame.Predicate < 0 || frame.Predicate >= len(s.Words) {
-			return fmt.Errorf("a predicate at index %d of %d words", frame.Predicate, len(s.Words))
-		}
-	}
-	return nil
 }

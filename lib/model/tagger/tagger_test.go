@@ -130,6 +130,10 @@ func TestPlainTextGetsGuessedTagsAndPredicates(t *testing.T) {
 	if right < tags*93/100 || found < predicates*9/10 {
 		t.Errorf("%d of %d tags and %d of %d predicates", right, tags, found, predicates)
 	}
+	must(0, m.complete(&corpus.Sentence{Words: []string{"Hi"}, POS: []string{"of another tag set"}, Frames: []corpus.Frame{}}))
+	if notes := m.Notes(); len(notes) != 3 || !strings.HasSuffix(notes[0], ": 200") || !strings.HasSuffix(notes[1], ": 1") {
+		t.Errorf("got %q", notes)
+	}
 }
 
 func TestALabelThatTrainingLacksIsAMiss(t *testing.T) {
