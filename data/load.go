@@ -78,7 +78,7 @@ func (r recipe) read(c *corpus.Corpus, paths []string) error {
 const toyVariable = "TRELLIS_TOY"
 
 // Must is [Load] for a notebook cell: it takes the default task, reports on standard error, and panics on failure.
-// With TRELLIS_TOY=1 in the environment it gives "toy" for the same task instead, and says so on standard output.
+// With TRELLIS_TOY=1 in the environment it gives a little of "toy" for the same task instead, and says so on standard output.
 func Must(name string) *corpus.Corpus { return MustFor(name, "") }
 
 // MustFor is [Must] for a given task.
@@ -90,12 +90,14 @@ func MustFor(name string, task corpus.Task) *corpus.Corpus {
 	if err != nil {
 		panic(err)
 	}
-	if name = UnlessToy(r.Name, toyName); name != r.Name {
-		fmt.Printf("%s=1: the synthetic corpus %s stands in for %s\n", toyVariable, toyName, r.Name)
-	}
-	c, err := Load(context.Background(), name, task, os.Stderr)
+	c, err := Load(context.Background(), UnlessToy(r.Name, toyName), task, os.Stderr)
 	if err != nil {
 		panic(err)
+	}
+	if c.Name != r.Name {
+		// Training stops after 40 epochs, which on the whole of toy take nearly as long as a lesson's real run.
+		c.Train, c.Dev, c.Test = c.Train[:150:150], c.Dev[:40:40], c.Test[:40:40]
+		fmt.Printf("%s=1: part of the synthetic corpus %s stands in for %s\n", toyVariable, toyName, r.Name)
 	}
 	return c
 }

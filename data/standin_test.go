@@ -32,6 +32,9 @@ func TestToyStandsInForEveryCorpusAndTask(t *testing.T) {
 			if want := entry.Tasks[max(0, i-1)]; c.Name != toyName || !c.Synthetic || c.Task != want {
 				t.Errorf("%s for %q gave %s for %q", entry.Name, task, c.Name, c.Task)
 			}
+			if cut := len(c.Train) == 150; cut == (entry.Name == toyName) {
+				t.Errorf("%s has %d training sentences", entry.Name, len(c.Train))
+			}
 			if strings.Contains(said, "stands in for "+entry.Name) == (entry.Name == toyName) {
 				t.Errorf("%s printed %q", entry.Name, said)
 			}
