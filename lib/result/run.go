@@ -58,6 +58,6 @@ type Setting struct {
 type Point struct {
 	Epoch   int     `json:"epoch"` // from 1
 	Seconds float64 `json:"seconds"`
-	Loss    float64 `json:"loss"` // the epoch's mean training loss a token, in nats
+	Loss    float64 `json:"loss"` // the epoch's mean training loss a token
 	Dev     float64 `json:"dev"`  // the task's main score
 }

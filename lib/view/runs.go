@@ -34,7 +34,7 @@ func Curves(runs ...result.Run) View {
 	if len(runs) == 1 {
 		subject = ": " + runNames(runs)[0] + subject
 	}
-	lossChart := Lines("Training loss, in nats a token", "epoch", loss...)
+	lossChart := Lines("Training loss a token", "epoch", loss...)
 	if !hasDev {
 		return lossChart
 	}
