@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -21,7 +22,7 @@ type Adam struct {
 	network *Network
 	steps   int
 	dense   []xla.Array // m and v of each parameter in turn
-	update  *xla.Program
+	update  func() (*xla.Program, error)
 	tables  map[*Table]*tableMoments
 }
 
@@ -32,7 +33,7 @@ const (
 
 // NewAdam makes the optimiser of a network whose weights have all been declared.
 func NewAdam(n *Network) *Adam {
-	a := &Adam{Clip: 1, network: n, tables: map[*Table]*tableMoments{}}
+	a := &Adam{Clip: 1, network: n, update: n.compileUpdate(), tables: map[*Table]*tableMoments{}}
 	for _, t := range n.tables {
 		a.tables[t] = &tableMoments{}
 	}
@@ -42,8 +43,15 @@ func NewAdam(n *Network) *Adam {
 // Step takes one step down a loss in the graph: the first result of c, a scalar. It returns that loss.
 // If the loss or its gradient is not finite, it changes nothing and returns NaN.
 func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
+	var beside errgroup.Group // The first time, the update compiles beside the gradient.
+	if a.dense == nil && len(a.network.params) > 0 && a.network.err == nil {
+		beside.Go(func() error {
+			_, err := a.update()
+			return err
+		})
+	}
 	results, err := c.run(forLoss, b, nil)
-	if err != nil {
+	if err := errors.Join(err, beside.Wait()); err != nil {
 		return 0, err
 	}
 	return a.descend(results, b, rate)

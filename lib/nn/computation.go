@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/trellis/trellis/lib/xla"
 )
@@ -64,27 +65,31 @@ func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32) ([]xla
 	for _, signal := range signals {
 		inputs = append(inputs, argument{dims: []int{len(signal)}, floats: signal})
 	}
-	var shapes strings.Builder
+	var inputShapes strings.Builder
 	for _, input := range inputs {
 		array, err := input.upload(n.device)
 		if err != nil {
 			return nil, err
 		}
 		arguments = append(arguments, array)
-		fmt.Fprintf(&shapes, "%p%v", input.name, input.dims)
+		fmt.Fprintf(&inputShapes, "%p%v", input.name, input.dims)
 	}
-	program, err := c.program(signature{purpose, shapes.String()}, b, arguments)
+	program, err := c.program(signature{purpose, inputShapes.String()}, b, arguments)
 	if err != nil {
 		return nil, err
 	}
 	return program.Run(arguments)
 }
 
-func (c *Computation) program(key signature, b *Batch, like []xla.Array) (*xla.Program, error) {
+func (c *Computation) program(key signature, b *Batch, arguments []xla.Array) (*xla.Program, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if program := c.programs[key]; program != nil {
 		return program, nil
+	}
+	var like []shapes.Shape
+	for _, argument := range arguments {
+		like = append(like, argument.Shape())
 	}
 	program, err := c.network.device.Compile(like, func(arguments []*graph.Node) []*graph.Node {
 		return c.graph(key.purpose, b, arguments)

@@ -3,8 +3,11 @@ package nn
 import (
 	"math"
 	"slices"
+	"sync"
 
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/trellis/trellis/lib/xla"
 )
@@ -15,6 +18,10 @@ func (a *Adam) updateParams(gradients []xla.Array, s stride) error {
 	n := a.network
 	if len(n.params) == 0 {
 		return nil
+	}
+	update, err := a.update()
+	if err != nil {
+		return err
 	}
 	if err := a.startMoments(); err != nil {
 		return err
@@ -28,12 +35,7 @@ func (a *Adam) updateParams(gradients []xla.Array, s stride) error {
 	for i, p := range n.params {
 		arguments = append(arguments, p.value, a.dense[2*i], a.dense[2*i+1], gradients[i])
 	}
-	if a.update == nil {
-		if a.update, err = n.device.Compile(arguments, updateGraph); err != nil {
-			return err
-		}
-	}
-	results, err := a.update.Run(arguments)
+	results, err := update.Run(arguments)
 	if err != nil {
 		return err
 	}
@@ -54,6 +56,15 @@ func (a *Adam) startMoments() error {
 		a.dense = append(a.dense, zeros)
 	}
 	return nil
+}
+
+// compileUpdate gives the function that compiles updateGraph once, whose arguments are a stride and then w, m, v and the gradient of each parameter.
+func (n *Network) compileUpdate() func() (*xla.Program, error) {
+	like := []shapes.Shape{shapes.Make(dtypes.Float32, 3)}
+	for _, p := range n.params {
+		like = append(like, slices.Repeat([]shapes.Shape{shapes.Make(dtypes.Float32, p.dims...)}, 4)...)
+	}
+	return sync.OnceValues(func() (*xla.Program, error) { return n.device.Compile(like, updateGraph) })
 }
 
 func updateGraph(arguments []*Node) (results []*Node) {

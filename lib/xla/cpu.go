@@ -25,9 +25,10 @@ import (
 func tuneCPU() pjrt.NamedValuesMap {
 	// Otherwise glibc returns XLA's scratch space to the kernel after every step, only to fault each page in again.
 	C.keep_freed_memory()
-	// This pass splits each sum in two, which makes compiling a third slower and the step no faster.
+	// Splitting each sum in two, and unrolling loops, make compiling about twice as slow and a step no faster.
 	// The user's own flags come last, and so prevail.
-	_ = os.Setenv("XLA_FLAGS", "--xla_disable_hlo_passes=tree_reduction_rewriter "+os.Getenv("XLA_FLAGS"))
+	const flags = "--xla_disable_hlo_passes=tree_reduction_rewriter --xla_backend_extra_options=xla_cpu_disable_loop_unrolling "
+	_ = os.Setenv("XLA_FLAGS", flags+os.Getenv("XLA_FLAGS"))
 	// By default the plugin poses as four devices, and keeps at least four threads busy on however few cores.
 	return pjrt.NamedValuesMap{"cpu_device_count": int64(1)}
 }

@@ -61,13 +61,13 @@ type Program struct {
 	graph  *graph.Graph
 }
 
-// Compile builds the graph that maps arguments shaped like these to build's results.
-func (d *Device) Compile(like []Array, build func(arguments []*graph.Node) []*graph.Node) (program *Program, err error) {
+// Compile builds the graph that maps arguments of these shapes to build's results.
+func (d *Device) Compile(like []shapes.Shape, build func(arguments []*graph.Node) []*graph.Node) (program *Program, err error) {
 	defer catch("building the graph", &err)
 	g := graph.NewGraph(d.backend, "trellis")
 	arguments := make([]*graph.Node, len(like))
-	for i, a := range like {
-		arguments[i] = graph.Parameter(g, fmt.Sprint("argument", i), a.Shape())
+	for i, shape := range like {
+		arguments[i] = graph.Parameter(g, fmt.Sprint("argument", i), shape)
 	}
 	g.Compile(build(arguments)...)
 	return &Program{d, g}, nil
@@ -100,7 +100,7 @@ func Evaluate(build func(g *graph.Graph) []*graph.Node) ([][]float32, error) {
 		return nil, err
 	}
 	defer Free(anchor)
-	program, err := device.Compile([]Array{anchor}, func(arguments []*graph.Node) []*graph.Node {
+	program, err := device.Compile([]shapes.Shape{anchor.Shape()}, func(arguments []*graph.Node) []*graph.Node {
 		results := build(arguments[0].Graph())
 		for i, x := range results {
 			results[i] = graph.ConvertDType(x, dtypes.Float32)

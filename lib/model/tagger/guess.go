@@ -43,12 +43,18 @@ func (b builder) guesser(name string, tagsOf func(nn.Example) []string) *guesser
 		}
 	}
 	g := &guesser{tags: b.network.Vocabulary(name+".tags", distinct(tagsOf))}
+	rowsOf := map[string][]int32{} // for each distinct word
 	g.clues = b.network.Vocabulary(name+".clues", distinct(func(e nn.Example) (all []string) {
 		for _, word := range e.Words {
-			all = append(all, clues(word)...)
+			if _, seen := rowsOf[word]; !seen {
+				all, rowsOf[word] = append(all, clues(word)...), nil
+			}
 		}
 		return all
 	}))
+	for word := range rowsOf {
+		rowsOf[word] = g.rows(word)
+	}
 	tags := len(g.tags.Symbols())
 	count := func(rows func(e nn.Example, word int, previous int32) []int32) nn.Init {
 		return func(counts []float32, _ *rand.Rand) {
@@ -64,7 +70,7 @@ func (b builder) guesser(name string, tagsOf func(nn.Example) []string) *guesser
 			}
 		}
 	}
-	g.ofClue = b.network.Counts(name+".clues", count(func(e nn.Example, word int, _ int32) []int32 { return g.rows(e.Words[word]) }), len(g.clues.Symbols()), tags)
+	g.ofClue = b.network.Counts(name+".clues", count(func(e nn.Example, word int, _ int32) []int32 { return rowsOf[e.Words[word]] }), len(g.clues.Symbols()), tags)
 	g.ofMoves = b.network.Counts(name+".moves", count(func(_ nn.Example, _ int, previous int32) []int32 { return []int32{previous + 1} }), tags+1, tags)
 	return g
 }
