@@ -1,9 +1,12 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
@@ -61,7 +64,10 @@ func (c *Comparison) Page() (view.Page, error) {
 	if err != nil {
 		return view.Page{}, err
 	}
-	sll := c.models[1]
+	common, err := c.commonTags()
+	if err != nil {
+		return view.Page{}, err
+	}
 	analyses, err := c.models[3].Explain([]corpus.Sentence{{Words: corpus.Tokenise("The old man the boats .")}}, 1)
 	if err != nil {
 		return view.Page{}, err
@@ -76,8 +82,8 @@ func (c *Comparison) Page() (view.Page, error) {
 			"Here two networks are each trained both ways, from scratch.",
 		Sections: []view.Section{
 			{Title: "This run", Views: []view.View{view.Compare(c.Runs()...)}},
-			{Title: "What SLL learns that WLL cannot", Text: "The window network's score for each tag (a column) after another (a row).",
-				Views: []view.View{view.Transitions(sll.Transitions())}},
+			{Title: "What SLL learns that WLL cannot", Text: "The window network's score for each tag (a column) after another (a row), among the commonest tags.",
+				Views: []view.View{view.Transitions(c.models[1].Transitions().Only(common))}},
 			{Title: "One sentence, and every way to tag it", Text: "The marginals of the BiLSTM with SLL on a garden-path sentence, whose verb is “man”.",
 				Views: []view.View{view.Trellis(analyses[0].Tagging)}},
 			contrasts,
@@ -85,6 +91,24 @@ func (c *Comparison) Page() (view.Page, error) {
 				Views: []view.View{view.Table(recorded)}},
 		},
 	}, nil
+}
+
+// commonTags accepts the dozen tags that the window network with SLL gives most often on the dev set.
+func (c *Comparison) commonTags() (func(tag string) bool, error) {
+	analyses, err := c.models[1].Explain(c.corpus.Dev, 1)
+	counts := map[string]int{}
+	for _, a := range analyses {
+		for _, tag := range a.Tags {
+			counts[tag]++
+		}
+		for _, frame := range a.Frames {
+			for _, tag := range frame.Tags {
+				counts[tag]++
+			}
+		}
+	}
+	tags := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return func(tag string) bool { return slices.Contains(tags[:min(12, len(tags))], tag) }, err
 }
 
 // contrasts shows short sentences that the two window networks tag differently. A page may be passed on,

@@ -10,8 +10,8 @@ func wllVsSLL() Table {
 		rows: []row{
 			{"window-wll", "Window, WLL", []cell{{89.13, run(3, "window", "loss=wll")}}},
 			{"window-sll", "Window, SLL", []cell{{90.33, run(3, "window", "loss=sll")}}},
-			{"bilstm-wll", "BiLSTM + GloVe + POS, WLL", []cell{{0, run(3, "bilstm", "loss=wll", strongBiLSTM)}}},
-			{"bilstm-sll", "BiLSTM + GloVe + POS, SLL", []cell{{0, run(3, "bilstm", "loss=sll", strongBiLSTM)}}},
+			{"bilstm-wll", "BiLSTM, WLL, with GloVe and POS", []cell{{0, run(3, "bilstm", "loss=wll", strongBiLSTM)}}},
+			{"bilstm-sll", "BiLSTM, SLL, with GloVe and POS", []cell{{0, run(3, "bilstm", "loss=sll", strongBiLSTM)}}},
 		},
 		claims: []claim{
 			{"SLL beats WLL with the window network", "Chunks", "window-sll", "window-wll"},

@@ -48,6 +48,24 @@ type Transitions struct {
 	Scores [][]float64 // [from][to]
 }
 
+// Only keeps the rows and columns of the tags that keep accepts.
+func (t Transitions) Only(keep func(tag string) bool) Transitions {
+	var some Transitions
+	for from, tag := range t.TagSet {
+		if !keep(tag) {
+			continue
+		}
+		var row []float64
+		for to, score := range t.Scores[from] {
+			if keep(t.TagSet[to]) {
+				row = append(row, score)
+			}
+		}
+		some.TagSet, some.Scores = append(some.TagSet, tag), append(some.Scores, row)
+	}
+	return some
+}
+
 // A Contrast is one sentence as its corpus and several models annotate it.
 type Contrast struct {
 	Words []string  `json:"words"`
