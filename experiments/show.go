@@ -29,7 +29,7 @@ type figures map[key]*result.Figure
 func summarise(runs []result.Run) *result.Figure {
 	var scores, seconds []float64
 	for _, run := range runs {
-		scores, seconds = append(scores, run.Test.Main()), append(seconds, run.Seconds)
+		scores, seconds = append(scores, run.Test.Main()), append(seconds, run.Duration())
 	}
 	figure := &result.Figure{Mean: stat.Mean(scores, nil), Seconds: stat.Mean(seconds, nil), Runs: runs}
 	if len(runs) > 1 {

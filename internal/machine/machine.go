@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
+	"time"
 
 	"github.com/klauspost/cpuid/v2"
 )
@@ -30,4 +32,11 @@ func Threads() int {
 		return threads
 	}
 	return runtime.NumCPU()
+}
+
+// ProcessorTime is how long this process has computed so far, summed over its threads.
+func ProcessorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only for a bad argument.
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

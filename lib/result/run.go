@@ -44,8 +44,17 @@ type Run struct {
 	TrainTokensPerSecond float64   `json:"train_tokens_per_s"` // over the steps, compiling included, scoring not
 	FirstStepSeconds     float64   `json:"first_step_seconds"` // from Started to the end of the first step
 	Seconds              float64   `json:"seconds"`
+	ProcessorSeconds     float64   `json:"processor_seconds,omitzero"` // that the process computed meanwhile; 0 for a resumed run
 
 	Notes []string `json:"notes,omitzero"` // such as which vectors were used, and how many words they covered
+}
+
+// Duration is the run's time in seconds, less any that a one-thread run spent waiting for a busy machine.
+func (r Run) Duration() float64 {
+	if r.Threads == 1 && r.ProcessorSeconds > 0 {
+		return min(r.ProcessorSeconds, r.Seconds)
+	}
+	return r.Seconds
 }
 
 // A Setting is one choice of a preset, as --set spells it.

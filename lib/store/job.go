@@ -28,12 +28,13 @@ type job[M model.Model] struct {
 	log      io.Writer
 	dir      string
 	start    time.Time
+	computed time.Duration // the processor time at the start
 	dataHash string
 	identity string // sums up the recipe, the seed, the corpus and the other files read
 }
 
 func newJob[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (*job[M], error) {
-	j := &job[M]{recipe: recipe, corpus: c, log: log, start: time.Now(), dataHash: c.Hash()}
+	j := &job[M]{recipe: recipe, corpus: c, log: log, start: time.Now(), computed: machine.ProcessorTime(), dataHash: c.Hash()}
 	hash, base := sha256.New(), recipe.Basics()
 	fmt.Fprintf(hash, "%s %s %d %q %s\n", base.Preset, base.Profile, base.Seed, recipe.Settings(), j.dataHash)
 	files, err := recipe.Files(ctx, log)
@@ -159,6 +160,9 @@ func (j *job[M]) train(ctx context.Context, m M, learner train.Learner, resumed 
 	run.Curve, run.BestEpoch = history.Curve, history.BestEpoch
 	run.TrainTokensPerSecond = float64(history.Tokens) / history.StepSeconds
 	run.Seconds = before.Seconds() + history.Seconds
+	if !resumed {
+		run.ProcessorSeconds = (machine.ProcessorTime() - j.computed).Seconds()
+	}
 
 	if len(j.corpus.Dev) > 0 {
 		dev, err := m.Score(j.corpus.Dev)
