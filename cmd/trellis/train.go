@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -75,6 +76,9 @@ func (f trainFlags) run(cmd *cobra.Command, name string) error {
 	recipe, err := p.Recipe(*f.profile, f.seed, f.settings...)
 	if err != nil {
 		return usageError{err}
+	}
+	if f.input.Task = cmp.Or(f.input.Task, p.Task); p.Task != "" && f.input.Task != p.Task {
+		return usageError{fmt.Errorf("%s learns the task %s, not %s", name, p.Task, f.input.Task)}
 	}
 	c, err := f.corpus(cmd, p)
 	if err != nil {

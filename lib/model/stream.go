@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/result"
@@ -74,35 +73,4 @@ func WriteAnalyses(ctx context.Context, w io.Writer, m Model, r *corpus.Reader, 
 		_, err = io.WriteString(w, "\n]\n")
 	}
 	return err
-}
-
-// WriteAlternatives writes each sentence as tab-separated columns: its words, then each of the k best answers,
-// under a line that gives their probabilities.
-func WriteAlternatives(ctx context.Context, w io.Writer, m Model, r *corpus.Reader, k int) error {
-	return inLots(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
-		var text strings.Builder
-		for _, frame := range a.Frames {
-			fmt.Fprintf(&text, "# predicate %s\n", a.Words[frame.Predicate])
-			writeColumns(&text, frame.Tagging)
-		}
-		if len(a.Frames) == 0 {
-			writeColumns(&text, a.Tagging)
-		}
-		_, err := io.WriteString(w, text.String())
-		return err
-	})
-}
-
-func writeColumns(text *strings.Builder, t result.Tagging) {
-	text.WriteString("# probability")
-	for _, alternative := range t.Alternatives {
-		fmt.Fprintf(text, "\t%.4g", alternative.Probability)
-	}
-	for i, word := range t.Words {
-		text.WriteString("\n" + word)
-		for _, alternative := range t.Alternatives {
-			text.WriteString("\t" + alternative.Tags[i])
-		}
-	}
-	text.WriteString("\n\n")
 }

@@ -18,6 +18,7 @@ import (
 type Adam struct {
 	Clip  float64 // the largest norm of the whole gradient, a token; 0 for no limit
 	Decay float64 // weight decay
+	Beta2 float64 // how slowly v forgets
 
 	network *Network
 	steps   int
@@ -27,13 +28,13 @@ type Adam struct {
 }
 
 const (
-	beta1, beta2 = 0.9, 0.999
-	epsilon      = 1e-8
+	beta1   = 0.9
+	epsilon = 1e-8
 )
 
 // NewAdam makes the optimiser of a network whose weights have all been declared.
 func NewAdam(n *Network) *Adam {
-	a := &Adam{Clip: 1, network: n, update: n.compileUpdate(), tables: map[*Table]*tableMoments{}}
+	a := &Adam{Clip: 1, Beta2: 0.999, network: n, update: n.compileUpdate(), tables: map[*Table]*tableMoments{}}
 	for _, t := range n.tables {
 		a.tables[t] = &tableMoments{}
 	}
@@ -89,6 +90,7 @@ type stride struct {
 	scale  float32 // of the gradient
 	rate   float32 // with both corrections for the zero start
 	shrink float32 // of the weights
+	forget float32 // 1-β₂
 }
 
 // descend applies the gradients that Computation.graph describes, and returns its objective.
@@ -122,8 +124,8 @@ func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, er
 		scale *= a.Clip / norm
 	}
 	a.steps++
-	correction := math.Sqrt(1-math.Pow(beta2, float64(a.steps))) / (1 - math.Pow(beta1, float64(a.steps)))
-	s := stride{scale: float32(scale), rate: float32(rate * correction), shrink: float32(1 - rate*a.Decay)}
+	correction := math.Sqrt(1-math.Pow(a.Beta2, float64(a.steps))) / (1 - math.Pow(beta1, float64(a.steps)))
+	s := stride{scale: float32(scale), rate: float32(rate * correction), shrink: float32(1 - rate*a.Decay), forget: float32(1 - a.Beta2)}
 
 	var both errgroup.Group
 	both.Go(func() error { return a.updateParams(dense, s) })

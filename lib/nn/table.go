@@ -24,6 +24,19 @@ func (n *Network) Counts(name string, fill Init, rows, dim int) *Table {
 	return t
 }
 
+// Constants declares numbers that are saved with the weights but not learned, and gives them. Only a new network calls compute.
+func (n *Network) Constants(name string, compute func() []float32) (values []float32) {
+	if n.saved == nil {
+		values = compute()
+	} else {
+		var err error
+		values, err = find(n.saved.Arrays, name, nil)
+		n.fail(err)
+	}
+	n.tables = append(n.tables, &Table{name: name, rows: len(values), dim: 1, values: values, counts: true})
+	return values
+}
+
 // Row is one row of the table itself, not a copy.
 func (t *Table) Row(i int32) []float32 { return t.values[int(i)*t.dim:][:t.dim] }
 

@@ -26,7 +26,7 @@ func (a *Adam) updateParams(gradients []xla.Array, s stride) error {
 	if err := a.startMoments(); err != nil {
 		return err
 	}
-	numbers, err := xla.Upload(n.device, []float32{s.scale, s.rate, s.shrink}, 3)
+	numbers, err := xla.Upload(n.device, []float32{s.scale, s.rate, s.shrink, s.forget}, 4)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (a *Adam) startMoments() error {
 
 // compileUpdate gives the function that compiles updateGraph once, whose arguments are a stride and then w, m, v and the gradient of each parameter.
 func (n *Network) compileUpdate() func() (*xla.Program, error) {
-	like := []shapes.Shape{shapes.Make(dtypes.Float32, 3)}
+	like := []shapes.Shape{shapes.Make(dtypes.Float32, 4)}
 	for _, p := range n.params {
 		like = append(like, slices.Repeat([]shapes.Shape{shapes.Make(dtypes.Float32, p.dims...)}, 4)...)
 	}
@@ -69,11 +69,11 @@ func (n *Network) compileUpdate() func() (*xla.Program, error) {
 
 func updateGraph(arguments []*Node) (results []*Node) {
 	number := func(i int) *Node { return Reshape(Slice(arguments[0], AxisElem(i))) }
-	scale, rate, shrink := number(0), number(1), number(2)
+	scale, rate, shrink, forget := number(0), number(1), number(2), number(3)
 	for x := range slices.Chunk(arguments[1:], 4) {
 		g := Mul(x[3], scale)
 		m := Add(MulScalar(x[1], beta1), MulScalar(g, 1-beta1))
-		v := Add(MulScalar(x[2], beta2), MulScalar(Square(g), 1-beta2))
+		v := Add(Mul(x[2], OneMinus(forget)), Mul(Square(g), forget))
 		w := Sub(Mul(x[0], shrink), Div(Mul(m, rate), AddScalar(Sqrt(v), epsilon)))
 		results = append(results, w, m, v)
 	}
@@ -98,7 +98,7 @@ func (o *tableMoments) update(t *Table, s stride) {
 			g := gradient[j] * s.scale
 			// The small terms keep the moments from decaying into denormal numbers, which are very slow.
 			m[j] = beta1*m[j] + (1-beta1)*g + 1e-30
-			v[j] = beta2*v[j] + (1-beta2)*(g*g+1e-30)
+			v[j] = (1-s.forget)*v[j] + s.forget*(g*g+1e-30)
 			w[j] = w[j]*s.shrink - s.rate*m[j]/(float32(math.Sqrt(float64(v[j])))+epsilon)
 		}
 	}

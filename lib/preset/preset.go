@@ -21,6 +21,7 @@ type Recipe = model.Recipe[model.Model]
 type Preset struct {
 	Name     string          `json:"name"`
 	Family   string          `json:"family"`
+	Task     corpus.Task     `json:"task,omitzero"` // the only one that it learns; empty if it takes its corpus's
 	Summary  string          `json:"summary"`
 	Settings []model.Setting `json:"settings"` // at the standard profile
 
@@ -58,10 +59,12 @@ type seeded[R any] interface {
 	SetSeed(seed uint64)
 }
 
+var familyTasks = map[string]corpus.Task{"depparser": corpus.Dependency, "conparser": corpus.Constituency}
+
 func define[M model.Model, R model.Recipe[M], P seeded[R]](family string, at func(model.Profile) R, summary string) Preset {
 	standard := at(model.Standard)
 	return Preset{
-		Name: standard.Basics().Preset, Family: family, Summary: summary, Settings: model.Describe(standard),
+		Name: standard.Basics().Preset, Family: family, Task: familyTasks[family], Summary: summary, Settings: model.Describe(standard),
 		recipe: func(profile model.Profile, seed uint64, settings []result.Setting) (Recipe, error) {
 			recipe := at(profile)
 			P(&recipe).SetSeed(seed)

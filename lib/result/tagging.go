@@ -4,7 +4,8 @@ import "github.com/trellis/trellis/lib/corpus"
 
 // An Analysis is what a model believes about one sentence. Which fields are set depends on its task.
 type Analysis struct {
-	Tagging
+	Tagging // a parser sets only Words, the Probability of its tree and, for phrases, Spans
+	Parse
 	Segments []string       `json:"segments,omitzero"` // the words that a segmenter found; Words are then characters
 	Frames   []FrameTagging `json:"frames,omitzero"`   // semantic roles have one tagging for each predicate
 }

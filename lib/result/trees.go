@@ -2,6 +2,37 @@ package result
 
 import "github.com/trellis/trellis/lib/corpus"
 
+// A Parse is the part of an Analysis that parsers fill.
+type Parse struct {
+	POS []string `json:"pos,omitzero"` // the tags that the parser read or predicted
+
+	Heads            []int       `json:"heads,omitzero"` // counted from 1; 0 is the root
+	Relations        []string    `json:"relations,omitzero"`
+	ArcProbabilities []float64   `json:"arc_probabilities,omitzero"` // of each of Heads
+	HeadMarginals    [][]float64 `json:"head_marginals,omitzero"`    // [word][head]; each row sums to 1
+
+	Tree     *corpus.Tree `json:"tree,omitzero"`
+	Brackets string       `json:"brackets,omitzero"` // Tree, as a treebank writes it
+
+	Trees []ProbableTree `json:"trees,omitzero"` // the k best, when asked for
+}
+
+// A ProbableTree is one way to parse a sentence: either Heads and Relations, or Brackets.
+type ProbableTree struct {
+	Heads       []int    `json:"heads,omitzero"`
+	Relations   []string `json:"relations,omitzero"`
+	Brackets    string   `json:"brackets,omitzero"`
+	Probability float64  `json:"probability"`
+}
+
+// Dependencies is the analysis of a dependency parser, as views draw it.
+func (a Analysis) Dependencies() Dependencies {
+	return Dependencies{Words: a.Words, Heads: a.Heads, Relations: a.Relations, Marginals: a.HeadMarginals}
+}
+
+// Constituents is the analysis of a constituency parser, as views draw it.
+func (a Analysis) Constituents() Constituents { return Constituents{Tree: a.Tree, Spans: a.Spans} }
+
 // Dependencies are what a dependency parser believes about one sentence. The slices have one entry a word, and all
 // but Words may be nil. As in corpus.Sentence, a head counts words from 1, and 0 is the root.
 type Dependencies struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/model/tagger"
 	"github.com/trellis/trellis/lib/train"
 	"github.com/trellis/trellis/lib/xla"
@@ -129,8 +130,9 @@ var makeSamples = flag.Bool("samples", false, "write the samples of the current 
 func sample() (tagger.Config, *corpus.Corpus) {
 	c := tagger.Config{
 		Base:      model.Base{Preset: "bilstm", Profile: model.Quick, Seed: 1, Schedule: train.Schedule{Epochs: 40, Steps: 1, Batch: 48, Rate: 0.1}},
-		Embedding: 3, Vectors: "none", Features: model.List{"caps"}, Characters: tagger.NoCharacters, Templates: model.List{"shape[0]"},
-		Encoder: tagger.BiLSTMEncoder, Hidden: 2, Layers: 1, Activation: tagger.Tanh,
+		Words:     input.Words{Embedding: 3, Vectors: "none", Features: model.List{"caps"}, Characters: input.NoCharacters},
+		Templates: model.List{"shape[0]"},
+		Encoder:   tagger.BiLSTMEncoder, Hidden: 2, Layers: 1, Activation: tagger.Tanh,
 		Output: tagger.ChainOutput, Loss: model.SLL, Scheme: corpus.IOBES, Transitions: tagger.TableTransitions, Beam: 1,
 	}
 	sentences := []corpus.Sentence{{Words: strings.Fields("Mira left New York"), Entities: []corpus.Span{{End: 1, Label: "PER"}, {Start: 2, End: 4, Label: "LOC"}}}}

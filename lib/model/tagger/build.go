@@ -31,7 +31,7 @@ func (c Config) Start(ctx context.Context, data *corpus.Corpus, log io.Writer) (
 	if err != nil {
 		return nil, nil, err
 	}
-	m.Run = result.Run{Task: t.Task, Settings: c.Settings(), Parameters: m.network.Size(), Notes: material.notes}
+	m.Run = result.Run{Task: t.Task, Settings: c.Settings(), Parameters: m.network.Size(), Notes: material.Notes}
 	return m, newLearner(m, material, data.Dev), nil
 }
 

@@ -73,7 +73,7 @@ func (b builder) emissions(labels *nn.Param) (nn.Encoder, error) {
 	templates, err := feature.Parse(b.Templates)
 	if len(templates) > 0 {
 		features := nn.Features{Name: "sparse", Size: len(b.tags), Templates: templates, Cutoff: b.Cutoff, Dropout: b.SparseDropout}
-		terms = append(terms, nn.Sparse(b.network, features, b.examples))
+		terms = append(terms, nn.Sparse(b.network, features, b.Examples))
 	}
 	return nn.Sum(terms...), err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/result"
 )
 
@@ -14,15 +15,9 @@ type Config struct {
 	model.Base
 
 	// Inputs.
-	Embedding  int        `set:"embedding" min:"0" max:"4096" help:"the size of word embeddings; pretrained vectors bring their own"`
-	Vectors    string     `set:"vectors" help:"pretrained word vectors: none, glove, or a GloVe, word2vec or fastText text file"`
-	Rare       float64    `set:"rare" min:"0" help:"in training, a word seen c times is unknown with probability rare/(rare+c)"`
-	Features   model.List `set:"features" of:"caps shape suffix prefix pos chunk bigram gazetteer" help:"more embeddings for each word"`
-	Gazetteer  string     `set:"gazetteer" help:"for that feature: builtin, or a file with a class, a tab and a name on each line"`
-	Characters Characters `set:"characters" of:"none lstm cnn" help:"the encoder of each word's characters"`
-	Spelling   int        `set:"spelling" min:"0" max:"4096" help:"the size of that encoder's output"`
-	Templates  model.List `set:"templates" help:"sparse features that score tags directly: words, affixes, shape, pos, focus, or such as lower[-1]|suffix3[0]"`
-	Cutoff     int        `set:"cutoff" min:"0" help:"leave out sparse features that occur this often or less"`
+	input.Words
+	Templates model.List `set:"templates" help:"sparse features that score tags directly: words, affixes, shape, pos, focus, or such as lower[-1]|suffix3[0]"`
+	Cutoff    int        `set:"cutoff" min:"0" help:"leave out sparse features that occur this often or less"`
 
 	// The encoder.
 	Encoder    Encoder    `set:"encoder" of:"none window sentence lstm bilstm highway" help:"what reads the words in context"`
@@ -45,21 +40,10 @@ type Config struct {
 
 	// Regularisation.
 	Dropout       float64 `set:"dropout" min:"0" max:"0.99" help:"on the output of each hidden layer"`
-	InputDropout  float64 `set:"input-dropout" min:"0" max:"0.99" help:"on the embeddings"`
 	SparseDropout float64 `set:"sparse-dropout" min:"0" max:"0.99" help:"on sparse features"`
 	Clip          float64 `set:"clip" min:"0" help:"the largest norm of the gradient, a token; 0 for no limit"`
 	Decay         float64 `set:"decay" min:"0" help:"weight decay"`
 }
-
-// Characters names an encoder of a word's characters.
-type Characters string
-
-// The encoders of characters.
-const (
-	NoCharacters  Characters = "none"
-	CharacterLSTM Characters = "lstm"
-	CharacterCNN  Characters = "cnn"
-)
 
 // An Encoder names what reads the words in context.
 type Encoder string
@@ -127,12 +111,8 @@ func (c Config) check() error {
 		return errors.New("encoder=none needs templates, or nothing scores the tags")
 	case c.Encoder == NoEncoder && (c.Output != ChainOutput || c.Transitions == EmbeddingTransitions):
 		return errors.New("encoder=none needs output=chain, and transitions=table or sparse")
-	case c.Encoder == NoEncoder && (c.hasVectors() || len(c.Features) > 0 || c.Characters != NoCharacters):
+	case c.Encoder == NoEncoder && (c.HasVectors() || len(c.Features) > 0 || c.Characters != input.NoCharacters):
 		return errors.New("with encoder=none nothing reads vectors, features or characters: use templates")
-	case c.Encoder != NoEncoder && c.Embedding == 0 && !c.hasVectors():
-		return errors.New("embedding=0 needs pretrained vectors")
-	case c.Characters != NoCharacters && c.Spelling < 2:
-		return errors.New("an encoder of characters needs spelling=2 or more")
 	case len(c.Templates) > 0 && c.Output != ChainOutput:
 		return errors.New("templates need output=chain")
 	case c.Output == SegmentsOutput && c.Loss != model.SLL:
@@ -141,8 +121,8 @@ func (c Config) check() error {
 		return errors.New("output=decoder needs loss=wll; output=history has both")
 	case c.Output == ChainOutput && c.Beam > 1:
 		return errors.New("a chain is decoded exactly, so it has no beam: use output=history or output=decoder")
+	case c.Encoder == NoEncoder:
+		return nil
 	}
-	return nil
+	return c.Check()
 }
-
-func (c Config) hasVectors() bool { return c.Vectors != "" && c.Vectors != "none" }

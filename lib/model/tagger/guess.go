@@ -27,7 +27,7 @@ func clues(word string) []string {
 
 func (b builder) guesser(name string, tagsOf func(nn.Example) []string) *guesser {
 	// The examples of one sentence are neighbours, and count once.
-	sentences := slices.CompactFunc(slices.Clone(b.examples), func(x, y nn.Example) bool { return x.Sentence == y.Sentence })
+	sentences := slices.CompactFunc(slices.Clone(b.Examples), func(x, y nn.Example) bool { return x.Sentence == y.Sentence })
 	distinct := func(symbols func(nn.Example) []string) func() []string {
 		return func() []string {
 			var all []string

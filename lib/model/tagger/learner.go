@@ -20,7 +20,7 @@ type learner struct {
 func newLearner(m *Model, from material, dev []corpus.Sentence) *learner {
 	adam := nn.NewAdam(m.network)
 	adam.Clip, adam.Decay = m.config.Clip, m.config.Decay
-	return &learner{adam, m, from.examples, numbers(m.tags, from.gold), dev}
+	return &learner{adam, m, from.Examples, numbers(m.tags, from.gold), dev}
 }
 
 func (l *learner) Batches(tokens int, rng *rand.Rand) []train.Grid {

@@ -3,20 +3,22 @@ package tagger
 import (
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/train"
 )
 
 // plain has the choices that the presets share. All train with Adam, whatever their papers used.
 func plain(preset string, p model.Profile) Config {
+	words := input.Plain()
+	words.Features = model.List{"caps"}
 	return Config{
 		Base: model.Base{Preset: preset, Profile: p, Seed: 1, Schedule: train.Schedule{
 			Steps: model.Pick(p, 1500, 5000, 20000), Batch: 768, Rate: 0.004, Patience: 10,
 		}},
-		Embedding: 100, Vectors: "none", Rare: 0.5, Features: model.List{"caps"}, Gazetteer: "builtin",
-		Characters: NoCharacters, Spelling: 50,
+		Words:  words,
 		Radius: 2, Hidden: 100, Layers: 1, Activation: Tanh,
 		Output: ChainOutput, Loss: model.SLL, Scheme: corpus.IOBES, Transitions: TableTransitions, Beam: 1,
-		Dropout: 0.3, InputDropout: 0.4, SparseDropout: 0.3, Clip: 1,
+		Dropout: 0.3, SparseDropout: 0.3, Clip: 1,
 	}
 }
 
@@ -110,7 +112,7 @@ func Huang2015(p model.Profile) Config {
 // a tanh layer and the CRF.
 func Lample2016(p model.Profile) Config {
 	c := BiLSTMCRF(p)
-	c.Preset, c.Features, c.Characters, c.Rare = "lample2016", nil, CharacterLSTM, 1
+	c.Preset, c.Features, c.Characters, c.Rare = "lample2016", nil, input.CharacterLSTM, 1
 	c.Hidden, c.Layers, c.Top, c.Dropout, c.InputDropout = 100, 1, 100, 0, 0.5
 	c.Steps = model.Pick(p, 800, 4000, 20000)
 	return c
@@ -120,7 +122,7 @@ func Lample2016(p model.Profile) Config {
 // The feature "gazetteer" adds their lexicons.
 func Chiu2016(p model.Profile) Config {
 	c := BiLSTMCRF(p)
-	c.Preset, c.Characters, c.Spelling = "chiu2016", CharacterCNN, 53
+	c.Preset, c.Characters, c.Spelling = "chiu2016", input.CharacterCNN, 53
 	c.Hidden, c.Layers, c.Dropout = model.Pick(p, 100, 128, 275), 1, model.Pick(p, 0.3, 0.5, 0.68)
 	c.Steps = model.Pick(p, 800, 4000, 20000)
 	return c
