@@ -47,7 +47,7 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 				if cell.preset == "" {
 					continue
 				}
-				if _, err := runner.recipe(cell.preset, 1, strings.Fields(cell.settings)); err != nil {
+				if _, err := runner.recipe(cell.preset, 1, slices.Concat(phases(cell.settings))); err != nil {
 					t.Errorf("%s, %s: %v", table.Name, row.name, err)
 				}
 				if seeds, shared := planned[table.key(r, c)]; shared && seeds != cell.seeds {
@@ -126,7 +126,7 @@ func TestTablesShareRecordedRuns(t *testing.T) {
 		for _, score := range f1 {
 			runs = append(runs, result.Run{Name: `{"preset":`, Test: metric.Scores{Measure: metric.F1, F1: score}})
 		}
-		return summarise(runs)
+		return summarise(runs, metric.Scores.Main)
 	}
 	shared, other := collobert().key(2, 1), wllVsSLL().key(2, 0)
 	must(0, record(dir, shared, scoring(1)))

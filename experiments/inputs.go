@@ -29,8 +29,8 @@ var teachers = map[corpus.Task]string{corpus.POS: "ewt", corpus.Chunk: "conll200
 
 // inputs are a cell's settings and corpus, with the other models' products in place.
 type inputs struct {
-	settings []string
-	corpus   *corpus.Corpus
+	settings, decoding []string
+	corpus             *corpus.Corpus
 }
 
 // missingLayers lists the layers that the settings name as features, and the corpus lacks.
@@ -51,7 +51,7 @@ func dependent(settings []string, c *corpus.Corpus) bool {
 }
 
 func (r *Runner) inputs(ctx context.Context, t task) (in inputs, err error) {
-	in.settings = strings.Fields(t.settings)
+	in.settings, in.decoding = phases(t.settings)
 	if in.corpus, err = r.load(ctx, t.column); err != nil {
 		return in, err
 	}

@@ -8,11 +8,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
@@ -54,7 +55,8 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 	for c, column := range t.columns {
 		for i, row := range t.rows {
 			k := t.key(i, c)
-			if k.preset != "" && (r.Record == "" || r.Again || recorded[k] == nil) {
+			listed := slices.ContainsFunc(tasks, func(t task) bool { return t.key == k })
+			if k.preset != "" && !listed && (r.Record == "" || r.Again || recorded[k] == nil) {
 				tasks = append(tasks, task{k, column, cmp.Or(r.Seeds, row.cells[c].seeds)})
 			}
 		}
@@ -126,9 +128,15 @@ func (r *Runner) measure(ctx context.Context, t task) (*result.Figure, error) {
 		if err != nil {
 			return nil, err
 		}
-		runs = append(runs, portable(*m.Record()))
+		run := *m.Record()
+		if in.decoding != nil {
+			if run, err = r.rescore(m, in); err != nil {
+				return nil, err
+			}
+		}
+		runs = append(runs, portable(run))
 	}
-	return summarise(runs), nil
+	return summarise(runs, metric.Scores.Main), nil
 }
 
 // estimate says how many runs the store lacks, and how long their recorded twins took.
@@ -142,7 +150,7 @@ func (r *Runner) estimate(ctx context.Context, tasks []task, recorded figures) e
 		for seed := 1; seed <= t.seeds; seed++ {
 			total++
 			// A run on the products of another model counts as lacking, since looking for it would train that model.
-			if settings := strings.Fields(t.settings); !dependent(settings, c) {
+			if settings, _ := phases(t.settings); !dependent(settings, c) {
 				recipe, err := r.recipe(t.preset, seed, settings)
 				if err != nil {
 					return err

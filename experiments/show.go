@@ -26,16 +26,37 @@ func (t Table) key(r, c int) key {
 
 type figures map[key]*result.Figure
 
-func summarise(runs []result.Run) *result.Figure {
+func summarise(runs []result.Run, score func(metric.Scores) float64) *result.Figure {
 	var scores, seconds []float64
 	for _, run := range runs {
-		scores, seconds = append(scores, run.Test.Main()), append(seconds, run.Duration())
+		scores, seconds = append(scores, score(run.Test)), append(seconds, run.Duration())
 	}
 	figure := &result.Figure{Mean: stat.Mean(scores, nil), Seconds: stat.Mean(seconds, nil), Runs: runs}
 	if len(runs) > 1 {
 		figure.Spread = stat.StdDev(scores, nil)
 	}
 	return figure
+}
+
+func (c column) measure() string {
+	switch {
+	case c.task == corpus.POS:
+		return string(metric.Accuracy)
+	case c.unlabelled:
+		return "UAS"
+	case c.task == corpus.Dependency:
+		return string(metric.LAS)
+	default:
+		return string(metric.F1)
+	}
+}
+
+// read is a figure by the column's measure.
+func (c column) read(figure *result.Figure) *result.Figure {
+	if figure == nil || !c.unlabelled {
+		return figure
+	}
+	return summarise(figure.Runs, func(s metric.Scores) float64 { return s.UAS })
 }
 
 // Show gives the table with its published and recorded figures.
@@ -50,12 +71,8 @@ func (t Table) Show() (result.Table, error) {
 func (t Table) fill(recorded, yours figures) (result.Table, error) {
 	out := result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.source, Notes: slices.Clone(t.notes)}
 	for _, c := range t.columns {
-		measure := metric.F1
-		if c.task == corpus.POS {
-			measure = metric.Accuracy
-		}
 		out.Columns = append(out.Columns, result.Column{
-			Name: c.name, Measure: string(measure), Corpus: c.corpus, Synthetic: c.corpus == "toy",
+			Name: c.name, Measure: c.measure(), Corpus: c.corpus, Synthetic: c.corpus == "toy",
 			PublishedOn: cmp.Or(c.publishedOn, c.corpus), StandIn: c.publishedOn != "",
 		})
 	}
@@ -63,7 +80,7 @@ func (t Table) fill(recorded, yours figures) (result.Table, error) {
 	for r, row := range t.rows {
 		line := result.Row{Name: row.name, Label: row.label}
 		for c, cell := range row.cells {
-			filled := result.Cell{Recorded: recorded[t.key(r, c)], Yours: yours[t.key(r, c)]}
+			filled := result.Cell{Recorded: t.columns[c].read(recorded[t.key(r, c)]), Yours: t.columns[c].read(yours[t.key(r, c)])}
 			if cell.published != 0 {
 				filled.Published = &cell.published
 			}

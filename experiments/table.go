@@ -32,6 +32,7 @@ type column struct {
 	publishedOn string // the corpus of the published figures, if they are not on ours
 	licensed    string // the name under which an owner of that corpus can supply it
 	folder      string // where the owner's copy is, in the column that --corpus adds
+	unlabelled  bool   // it shows the UAS of a parser, not its LAS
 }
 
 // A row is one model, with a cell for each column.
@@ -54,6 +55,20 @@ type trial struct {
 
 func run(seeds int, preset string, settings ...string) trial {
 	return trial{preset, strings.Join(strings.Fields(strings.Join(settings, " ")), " "), seeds}
+}
+
+// then is the trial's model as it was trained, but decoded with other settings.
+func (t trial) then(settings string) trial {
+	return run(t.seeds, t.preset, t.settings, "then", settings)
+}
+
+// phases splits a trial's settings into those of training and those of decoding.
+func phases(settings string) (training, decoding []string) {
+	all := strings.Fields(settings)
+	if i := slices.Index(all, "then"); i >= 0 {
+		return all[:i:i], all[i+1:]
+	}
+	return all, nil
 }
 
 // A claim says that one row beats another in a column.
@@ -112,23 +127,28 @@ func (t Table) On(tasks []corpus.Task) (Table, error) {
 	return t, nil
 }
 
-// WithCorpus adds the like-for-like column for an owner of a licensed corpus, whose copy is in that folder.
+// WithCorpus adds the like-for-like columns for an owner of a licensed corpus, whose copy is in that folder.
 func (t Table) WithCorpus(name, folder string) (Table, error) {
-	c := slices.IndexFunc(t.columns, func(c column) bool { return c.licensed == name })
-	if c < 0 {
-		return t, fmt.Errorf("the table %s has no column for a corpus %q", t.Name, name)
-	}
-	standIn := t.columns[c]
-	own := column{name: standIn.name + " on " + standIn.publishedOn, corpus: name, task: standIn.task, folder: folder}
-	t.columns, t.rows = append(slices.Clone(t.columns), own), slices.Clone(t.rows)
-	for r, row := range t.rows {
-		t.rows[r].cells = append(slices.Clone(row.cells), row.cells[c])
-	}
-	for _, claim := range t.claims {
-		if claim.column == standIn.name {
-			claim.column = own.name
-			t.claims = append(slices.Clip(t.claims), claim)
+	before := t
+	t.columns, t.rows, t.claims = slices.Clone(t.columns), slices.Clone(t.rows), slices.Clone(t.claims)
+	for c, standIn := range before.columns {
+		if standIn.licensed != name {
+			continue
 		}
+		own := column{name: standIn.name + " on " + standIn.publishedOn, corpus: name, task: standIn.task, folder: folder, unlabelled: standIn.unlabelled}
+		t.columns = append(t.columns, own)
+		for r, row := range t.rows {
+			t.rows[r].cells = append(slices.Clone(row.cells), row.cells[c])
+		}
+		for _, claim := range before.claims {
+			if claim.column == standIn.name {
+				claim.column = own.name
+				t.claims = append(t.claims, claim)
+			}
+		}
+	}
+	if len(t.columns) == len(before.columns) {
+		return t, fmt.Errorf("the table %s has no column for a corpus %q", t.Name, name)
 	}
 	return t, nil
 }
