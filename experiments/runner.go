@@ -134,6 +134,9 @@ func (r *Runner) measure(ctx context.Context, t task) (*result.Figure, error) {
 				return nil, err
 			}
 		}
+		if seed > 1 || in.decoding != nil { // One seed's are enough to read, and those of training's decoder would mislead.
+			run.Mistakes = nil
+		}
 		runs = append(runs, portable(run))
 	}
 	return summarise(runs, metric.Scores.Main), nil

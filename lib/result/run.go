@@ -47,6 +47,14 @@ type Run struct {
 	ProcessorSeconds     float64   `json:"processor_seconds,omitzero"` // that the process computed meanwhile; 0 for a resumed run
 
 	Notes []string `json:"notes,omitzero"` // such as which vectors were used, and how many words they covered
+
+	Mistakes []Mistake `json:"mistakes,omitzero"` // a few short dev sentences, if the corpus's licence lets them be quoted
+}
+
+// A Mistake is a sentence that a model gets wrong. Both sides hold the words, and the layer of the run's task.
+type Mistake struct {
+	Gold      corpus.Sentence `json:"gold"`
+	Predicted corpus.Sentence `json:"predicted"`
 }
 
 // Duration is the run's time in seconds, less any that a one-thread run spent waiting for a busy machine.

@@ -170,6 +170,9 @@ func (j *job[M]) train(ctx context.Context, m M, learner train.Learner, resumed 
 			return fmt.Errorf("scoring the dev set: %w", err)
 		}
 		run.Dev = dev.Scores()
+		if run.Mistakes, err = mistakes(m, j.corpus, dev); err != nil {
+			return fmt.Errorf("predicting the dev set: %w", err)
+		}
 	}
 	if len(j.corpus.Test) > 0 {
 		if run.TestCounts, err = m.Score(j.corpus.Test); err != nil {
