@@ -14,6 +14,37 @@ const maxParts = 1 << 28
 //
 // It calls keep once for each span and symbol.
 func New(grammar *Grammar, length int, keep func(Node) bool) (*Space, error) {
+	return newSpace(grammar, length, func(start, end int, kept []int) []int {
+		for symbol := range grammar.symbols {
+			if keep == nil || keep(Node{start, end, symbol}) {
+				kept = append(kept, symbol)
+			}
+		}
+		return kept
+	})
+}
+
+// Among is New for a list of the nodes to keep, in any order and with any repeats. It is faster where they are few.
+func Among(grammar *Grammar, length int, nodes []Node) (*Space, error) {
+	bySpan := make([][]int, (length+1)*(length+1))
+	for _, node := range nodes {
+		if grammar == nil || node.Start < 0 || node.Start >= node.End || node.End > length || node.Symbol < 0 || node.Symbol >= grammar.symbols {
+			return nil, fmt.Errorf("the grammar has no node %v over %d words", node, length)
+		}
+		span := &bySpan[node.Start*(length+1)+node.End]
+		*span = append(*span, node.Symbol)
+	}
+	return newSpace(grammar, length, func(start, end int, kept []int) []int {
+		kept = append(kept, bySpan[start*(length+1)+end]...)
+		slices.Sort(kept)
+		return slices.Compact(kept)
+	})
+}
+
+// A mask appends the symbols that a span may have, in order.
+type mask func(start, end int, kept []int) []int
+
+func newSpace(grammar *Grammar, length int, keep mask) (*Space, error) {
 	if grammar == nil || length < 0 {
 		return nil, errors.New("rules need a grammar and a length of 0 or more")
 	}
@@ -64,22 +95,18 @@ func (f *forest) anchors(start, end int, visit func(parent int, rule int32, left
 }
 
 // findBuildable goes bottom up, and keeps the nodes that pass the mask and can be built.
-func (f *forest) findBuildable(keep func(Node) bool) {
-	kept, built := make([]bool, f.symbols), make([]bool, f.symbols)
+func (f *forest) findBuildable(keep mask) {
+	var kept []int
+	built := make([]bool, f.symbols)
 	for width := 1; width <= f.length; width++ {
 		for start, end := 0, width; end <= f.length; start, end = start+1, end+1 {
-			some := false
-			for symbol := range kept {
-				kept[symbol] = keep == nil || keep(Node{start, end, symbol})
-				some = some || kept[symbol]
-			}
-			if !some {
+			if kept = keep(start, end, kept[:0]); len(kept) == 0 {
 				continue
 			}
 			f.anchors(start, end, func(parent int, _ int32, _, _ *int32) { built[parent] = true })
 			var c *cell
-			for symbol := range built {
-				if kept[symbol] && (width == 1 || built[symbol]) {
+			for _, symbol := range kept {
+				if width == 1 || built[symbol] {
 					if c == nil {
 						c = &cell{slots: slices.Repeat([]int32{absent}, f.symbols)}
 					}
