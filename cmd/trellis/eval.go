@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,13 +20,24 @@ func evalCommand() *cobra.Command {
 		Long: `Score predictions as the shared tasks' scripts do.
 
 With one file, its last two columns of tags are the gold and the prediction, as conlleval reads them.
-Chunks and entities print conlleval's report, and semantic roles that of the CoNLL-2005 scorer.`,
+Chunks and entities print conlleval's report, semantic roles that of the CoNLL-2005 scorer,
+dependencies that of conll18_ud_eval.py, and phrase trees that of EVALB. Notes on standard error give the rule.`,
 		Example: "  trellis eval --task ner gold.conll predicted.conll\n  trellis predict run test.txt | trellis eval - --json",
 		Args:    argumentCount(1, 2),
 	}
 	options, flags := inputFlags(cmd), cmd.Flags()
 	asJSON := flags.Bool("json", false, "print one JSON value")
-	strict := flags.Bool("strict", false, "count only the spans that keep to the tag scheme, where conlleval repairs the others")
+	var rule metric.Options
+	flags.BoolVar(&rule.Strict, "strict", false, "count only the spans that keep to the tag scheme, where conlleval repairs the others")
+	flags.BoolVar(&rule.SkipPunctuation, "no-punctuation", false, "score dependencies without punctuation")
+	flags.BoolVar(&rule.Counts, "counts", false, "report dependencies as counts, not percentages")
+	flags.BoolVar(&rule.ByGoldTags, "by-gold-tags", false, "score trees as training does: delete punctuation by the gold tags, count no outer bracket, skip no sentence")
+	flags.Func("punctuation", "the punctuation `tags`, split by spaces, or none (default: Penn's five, PUNCT, or those whose words are marks)", func(list string) error {
+		if rule.Punctuation = strings.Fields(list); list == "none" {
+			rule.Punctuation = []string{}
+		}
+		return nil
+	})
 	var scheme *corpus.Scheme
 	flags.Func("scheme", "the tag `scheme`: iob1, iob2 or iobes (default: that of the gold tags)", func(name string) error {
 		scheme = new(corpus.Scheme)
@@ -45,10 +58,10 @@ Chunks and entities print conlleval's report, and semantic roles that of the CoN
 		if scheme != nil {
 			pair.Scheme = *scheme
 		}
-		if (*strict || scheme != nil) && pair.GoldTags == nil {
-			return usageError{fmt.Errorf("--strict and --scheme are for chunks and entities, not the task %s", pair.Task)}
+		if err := checkEvalFlags(cmd, pair.Task, rule); err != nil {
+			return usageError{err}
 		}
-		evaluation, err := metric.Evaluate(pair, *strict)
+		evaluation, err := metric.Evaluate(pair, rule)
 		if err != nil {
 			return err
 		}
@@ -62,4 +75,27 @@ Chunks and entities print conlleval's report, and semantic roles that of the CoN
 		return err
 	}
 	return cmd
+}
+
+// checkEvalFlags refuses a flag that would do nothing.
+func checkEvalFlags(cmd *cobra.Command, task corpus.Task, rule metric.Options) error {
+	spans, arcs := []corpus.Task{corpus.Chunk, corpus.NER}, []corpus.Task{corpus.Dependency}
+	for _, flag := range []struct {
+		name  string
+		tasks []corpus.Task
+	}{
+		{"strict", spans}, {"scheme", spans}, {"no-punctuation", arcs}, {"counts", arcs},
+		{"by-gold-tags", []corpus.Task{corpus.Constituency}}, {"punctuation", []corpus.Task{corpus.Constituency, corpus.Dependency}},
+	} {
+		if cmd.Flags().Changed(flag.name) && !slices.Contains(flag.tasks, task) {
+			return fmt.Errorf("--%s is for --task %s, not %s", flag.name, strings.ReplaceAll(strings.Trim(fmt.Sprint(flag.tasks), "[]"), " ", " or "), task)
+		}
+	}
+	switch {
+	case task == corpus.Dependency && rule.Punctuation != nil && !rule.SkipPunctuation:
+		return errors.New("dependencies count punctuation unless you also pass --no-punctuation")
+	case rule.Counts && rule.SkipPunctuation:
+		return errors.New("--counts is the official scorer's table, which always counts punctuation")
+	}
+	return nil
 }

@@ -16,7 +16,7 @@ func inputFlags(cmd *cobra.Command) *corpus.Options {
 			options.Task, err = corpus.ParseTask(name)
 			return err
 		})
-	flags.Func("format", "the files' `format`: columns, conllu, conllx, propbank, props, text or segmented (default: recognised)",
+	flags.Func("format", "the files' `format`: columns, conllu, conllx, propbank, props, brackets, text, prose or segmented (default: recognised)",
 		func(name string) (err error) {
 			options.Format, err = corpus.ParseFormat(name)
 			return err

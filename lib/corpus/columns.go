@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,6 +94,8 @@ func (c *columnSyntax) chooseColumns() error {
 	}
 	found := fmt.Sprintf("its columns read as %s; if that is wrong, name them with --columns", joinNames(c.columns, ","))
 	switch {
+	case c.purpose != asInput && (c.task == Dependency || c.task == Constituency):
+		return errors.New(lacking(Columns, c.task))
 	case c.purpose == asBoth && c.gold < 0:
 		return fmt.Errorf("one file needs a gold and a predicted column of tags, but %s; or give two files", found)
 	case c.purpose != asInput && c.target < 0 && c.task != "" && c.task != Segment:
@@ -101,20 +104,15 @@ func (c *columnSyntax) chooseColumns() error {
 	return nil
 }
 
-func (c *columnSyntax) notes(name string) []string {
-	var notes []string
-	add := func(when bool, format string, args ...any) {
-		if when {
-			notes = append(notes, name+": "+fmt.Sprintf(format, args...))
-		}
-	}
-	add(c.doubt != "", "%s; the last is read, and --columns picks another", c.doubt)
-	add(c.gold >= 0 && c.gold != c.target-1, "column %d is read as the gold and column %d as the prediction", c.gold+1, c.target+1)
-	add(c.repairs > 0, "spans that break the %s scheme, read as conlleval reads them: %d", c.notation.scheme, c.repairs)
-	add(c.comments > 0, "lines that start with # and are read as comments: %d", c.comments)
-	add(c.respacing > 0, "lines split at spaces, where the rest are split at tabs: %d", c.respacing)
-	add(c.emptyWords > 0, "words that are empty or only spaces, and are kept: %d", c.emptyWords)
-	add(c.recased > 0, "POS tags in small letters that are read as capitals: %d", c.recased)
-	add(slices.Contains(c.unlettered, true), "the labels have no B- or I-, so neighbours with one label are read as one span")
-	return notes
+func (c *columnSyntax) notes() []string {
+	return said(
+		noteIf(c.doubt != "", "%s; the last is read, and --columns picks another", c.doubt),
+		noteIf(c.gold >= 0 && c.gold != c.target-1, "column %d is read as the gold and column %d as the prediction", c.gold+1, c.target+1),
+		noteIf(c.repairs > 0, "spans that break the %s scheme, read as conlleval reads them: %d", c.notation.scheme, c.repairs),
+		noteIf(c.comments > 0, "lines that start with # and are read as comments: %d", c.comments),
+		noteIf(c.respacing > 0, "lines split at spaces, where the rest are split at tabs: %d", c.respacing),
+		noteIf(c.emptyWords > 0, "words that are empty or only spaces, and are kept: %d", c.emptyWords),
+		noteIf(c.recased > 0, "POS tags in small letters that are read as capitals: %d", c.recased),
+		noteIf(slices.Contains(c.unlettered, true), "the labels have no B- or I-, so neighbours with one label are read as one span"),
+	)
 }

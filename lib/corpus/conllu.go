@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,8 +10,10 @@ import (
 const (
 	fieldID       = 0
 	fieldForm     = 1
+	fieldLemma    = 2
 	fieldUPOS     = 3
 	fieldXPOS     = 4
+	fieldFeatures = 5
 	fieldHead     = 6
 	fieldRelation = 7
 	fieldMisc     = 9
@@ -61,10 +62,11 @@ func (conlluSyntax) kind(line, _ string) lineKind {
 func (c conlluSyntax) parse(r *Record) error {
 	var fields []string
 	var layers [conlluFields][]string
-	for _, field := range []int{fieldForm, fieldUPOS, fieldXPOS, fieldHead, fieldRelation, fieldMisc} {
+	for _, field := range []int{fieldForm, fieldLemma, fieldUPOS, fieldXPOS, fieldFeatures, fieldHead, fieldRelation, fieldMisc} {
 		layers[field] = make([]string, 0, len(r.rows))
 	}
 	wordRows := make([]int, 0, len(r.rows))
+	covered, rangeRow := 0, 0 // the last word of the latest multiword token, and its row
 	for i, row := range r.rows {
 		if fields = splitCoNLL(fields, r.Lines[row]); len(fields) == 8 && (fields[fieldHead] == "_" || isNumber(fields[fieldHead])) {
 			fields = append(fields, "_", "_")
@@ -77,7 +79,11 @@ func (c conlluSyntax) parse(r *Record) error {
 			if from, to, ok := strings.Cut(id, "-"); ok {
 				first, _ := strconv.Atoi(from)
 				last, _ := strconv.Atoi(to)
-				r.merged += last - first
+				if first != len(wordRows)+1 || last < first || first <= covered {
+					return r.errorf(i, "the range %s must start at the next word, %d, and not overlap another", id, len(wordRows)+1)
+				}
+				r.markup.Multiword = append(r.markup.Multiword, Span{Start: first - 1, End: last, Label: fields[fieldForm]})
+				covered, rangeRow = last, i
 			}
 			continue
 		}
@@ -99,13 +105,17 @@ func (c conlluSyntax) parse(r *Record) error {
 	if len(wordRows) == 0 {
 		return r.errorf(0, "the sentence has no word with a whole number as its ID")
 	}
+	if covered > len(wordRows) {
+		return r.errorf(rangeRow, "the range runs past the last of the %d words", len(wordRows))
+	}
+	r.markup.Lemmas, r.markup.Features = layers[fieldLemma], layers[fieldFeatures]
 	s := &r.Sentence
 	s.Words, s.POS, s.XPOS = layers[fieldForm], filled(layers[fieldUPOS]), filled(layers[fieldXPOS])
 	for i, tag := range s.POS {
 		if isBlankField(tag) && c.task == POS && c.purpose == asGold {
 			return r.errorf(wordRows[i], "the word %q has no UPOS tag", s.Words[i])
 		}
-		if tag != "" && tag[len(tag)-1] >= 'a' && universalTags[strings.ToUpper(tag)] && c.allUniversal(s.POS) {
+		if tag != "" && tag[len(tag)-1] >= 'a' && universalTags[strings.ToUpper(tag)] && allUniversal(s.POS) {
 			s.POS[i] = strings.ToUpper(tag)
 		}
 	}
@@ -116,7 +126,7 @@ func (c conlluSyntax) parse(r *Record) error {
 }
 
 // allUniversal tells UPOS in small letters from a CoNLL-X tag set that happens to share a few names with it.
-func (conlluSyntax) allUniversal(tags []string) bool {
+func allUniversal(tags []string) bool {
 	return !slices.ContainsFunc(tags, func(tag string) bool { return !universalTags[strings.ToUpper(tag)] })
 }
 
@@ -128,48 +138,6 @@ func filled(layer []string) []string {
 		return nil
 	}
 	return layer
-}
-
-// sentenceID names the sentence for an error, by its sent_id or else its first words.
-func sentenceID(r *Record) string {
-	for _, line := range r.Lines[:r.rows[0]] {
-		if id, ok := strings.CutPrefix(line, "# sent_id"); ok {
-			return " in sentence " + strings.Trim(id, " =")
-		}
-	}
-	return fmt.Sprintf(" in the sentence %.40q", strings.Join(r.Sentence.Words, " "))
-}
-
-// parseHeads sets the arcs if they are sound, and otherwise says which word is at fault. Only gold arcs must be free of cycles.
-func (c conlluSyntax) parseHeads(s *Sentence, fields, relations []string) (word int, err error) {
-	if filled(fields) == nil {
-		return 0, nil
-	}
-	heads := make([]int, len(fields))
-	for i, field := range fields {
-		if !isNumber(field) {
-			return i, fmt.Errorf("the head %q is not a word's number", field)
-		}
-		if heads[i], _ = strconv.Atoi(field); heads[i] > len(heads) {
-			return i, fmt.Errorf("the head %d is past the last of the %d words", heads[i], len(heads))
-		}
-	}
-	if c.purpose != asPrediction {
-		walk := make([]int, len(heads)+1) // the word from which each was first reached
-		for start := 1; start <= len(heads); start++ {
-			at := start
-			for at != 0 && walk[at] == 0 {
-				walk[at], at = start, heads[at-1]
-			}
-			if at != 0 && walk[at] == start && heads[at-1] == at {
-				return at - 1, fmt.Errorf("word %d is its own head", at)
-			} else if at != 0 && walk[at] == start {
-				return at - 1, fmt.Errorf("the heads form a cycle through word %d", at)
-			}
-		}
-	}
-	s.Heads, s.Relations = heads, relations
-	return 0, nil
 }
 
 // parseMisc reads the span tags that fill writes. A word without one is outside any span.
@@ -201,3 +169,5 @@ func (c conlluSyntax) parseMisc(r *Record, misc []string, wordRows []int) error 
 	}
 	return nil
 }
+
+func (conlluSyntax) notes() []string { return nil }

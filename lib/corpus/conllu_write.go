@@ -1,21 +1,23 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 func (conlluSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, error) {
 	switch {
-	case task == SRL || task == Constituency:
+	case task == SRL:
 		return nil, fmt.Errorf("CoNLL-U has no field for the task %s: give plain text or a column file", task)
 	case task == Segment && slices.Equal(predicted.Words, r.Sentence.Words):
 		return r.withRows(r.wordLines()), nil
 	case task == Segment:
-		rows, err := conlluRows(Sentence{Words: predicted.Words})
+		rows, err := conlluRows(Sentence{Words: predicted.Words}, nil)
 		return r.withRows(rows), err
 	}
 	added, err := taskColumns(task, predicted, notation{})
@@ -29,6 +31,7 @@ func (conlluSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, er
 	for i, row := range rows {
 		fields := splitCoNLL(nil, row)
 		if !isNumber(fields[fieldID]) {
+			rows[i] = strings.Join(fields, "\t")
 			continue
 		}
 		switch task {
@@ -39,9 +42,17 @@ func (conlluSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, er
 			}
 		case Dependency:
 			fields[fieldHead], fields[fieldRelation] = added[0][word], added[1][word]
+			for field, tags := range map[int][]string{fieldUPOS: predicted.POS, fieldXPOS: predicted.XPOS} {
+				if isBlankField(fields[field]) && tags != nil {
+					fields[field] = cmp.Or(tags[word], "_")
+				}
+			}
 		default:
 			fields = append(fields, "_", "_")[:conlluFields]
 			fields[fieldMisc] = withAttribute(fields[fieldMisc], miscKeys[task], added[0][word])
+		}
+		if strings.ContainsAny(fields[fieldUPOS]+fields[fieldXPOS], "\t\r\n") {
+			return nil, checkFields(fields[fieldUPOS:fieldXPOS+1], "")
 		}
 		rows[i] = strings.Join(fields, "\t")
 		word++
@@ -56,8 +67,41 @@ func withAttribute(misc, key, value string) string {
 	return strings.Join(append(others, key+value), "|")
 }
 
-// conlluRows writes every layer of s that CoNLL-U has a field for.
-func conlluRows(s Sentence) ([]string, error) {
+// asCoNLLU writes a record of another format with predicted's arcs. The file's own tags come before predicted's,
+// in XPOS unless they are universal.
+func (r *Record) asCoNLLU(predicted Sentence) ([]string, error) {
+	s := r.Sentence
+	s.Heads, s.Relations, s.Words = predicted.Heads, predicted.Relations, slices.Clone(s.Words)
+	if s.XPOS == nil && !allUniversal(s.POS) {
+		s.POS, s.XPOS = nil, s.POS
+	}
+	if s.POS == nil && !slices.Equal(predicted.POS, s.XPOS) {
+		s.POS = predicted.POS
+	}
+	if s.XPOS == nil {
+		s.XPOS = predicted.XPOS
+	}
+	for i, word := range s.Words {
+		s.Words[i] = cmp.Or(strings.TrimSpace(word), "_")
+	}
+	text := cmp.Or(r.text, strings.Join(s.Words, " "))
+	rows, err := conlluRows(s, joinedToNext(s.Words, text))
+	return slices.Concat([]string{"# sent_id = " + strconv.Itoa(r.number), "# text = " + text}, rows, []string{""}), err
+}
+
+// joinedToNext marks the words that no space follows in text, which is the words and white space alone.
+func joinedToNext(words []string, text string) []bool {
+	joined := make([]bool, len(words))
+	for i, word := range words {
+		rest := strings.TrimPrefix(text, word)
+		text = strings.TrimLeftFunc(rest, unicode.IsSpace)
+		joined[i] = text != "" && len(text) == len(rest)
+	}
+	return joined
+}
+
+// conlluRows writes every layer of s that CoNLL-U has a field for. joined, which may be nil, sets SpaceAfter=No.
+func conlluRows(s Sentence, joined []bool) ([]string, error) {
 	rows := make([]string, len(s.Words))
 	chunks, entities := IOB2.Tags(s.Chunks, len(rows)), IOB2.Tags(s.Entities, len(rows))
 	for i, word := range s.Words {
@@ -65,7 +109,7 @@ func conlluRows(s Sentence) ([]string, error) {
 		fields[fieldID], fields[fieldForm] = strconv.Itoa(i+1), word
 		for field, layer := range map[int][]string{fieldUPOS: s.POS, fieldXPOS: s.XPOS, fieldRelation: s.Relations} {
 			if layer != nil {
-				fields[field] = layer[i]
+				fields[field] = cmp.Or(layer[i], "_")
 			}
 		}
 		if s.Heads != nil {
@@ -76,6 +120,9 @@ func conlluRows(s Sentence) ([]string, error) {
 		}
 		if s.Entities != nil {
 			fields[fieldMisc] = withAttribute(fields[fieldMisc], miscKeys[NER], entities[i])
+		}
+		if joined != nil && joined[i] {
+			fields[fieldMisc] = withAttribute(fields[fieldMisc], "SpaceAfter=", "No")
 		}
 		if err := checkFields(fields, ""); err != nil {
 			return nil, err

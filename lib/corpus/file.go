@@ -61,13 +61,13 @@ func readFile(path string, options Options, why purpose, labels *labelBook, visi
 		if inColumns {
 			file.doubt = cmp.Or(file.doubt, c.doubt)
 		}
-		if task := r.options.Task; task != "" && !record.Sentence.Has(task) && (options.Task != "" || r.format == Text) {
-			if r.format == Text || r.format == Segmented {
-				return nil, record.errorf(0, "this reads as plain text, with no %s tags: give a word and its tag a line, or pass --format columns", task)
-			}
-			return nil, record.errorf(0, "the sentence has no %s annotation: is --task right?", task)
+		if task := r.options.Task; task != "" && !record.Sentence.Has(task) && record.Sentence.Words != nil && (options.Task != "" || r.format == Text) {
+			return nil, record.errorf(0, "%s", lacking(r.format, task))
 		}
-		file.SurfaceTokens += len(record.Sentence.Words) - record.merged
+		file.SurfaceTokens += len(record.Sentence.Words)
+		for _, token := range record.markup.Multiword {
+			file.SurfaceTokens -= token.End - token.Start - 1
+		}
 		if file.Sentences = append(file.Sentences, record.Sentence); visit != nil {
 			visit(&record)
 		}
@@ -77,4 +77,19 @@ func readFile(path string, options Options, why purpose, labels *labelBook, visi
 	}
 	file.Notes = r.Notes()
 	return file, nil
+}
+
+// lacking says why a sentence in some format has no annotation for a task.
+func lacking(format Format, task Task) string {
+	switch {
+	case task == Constituency && format != PropBank:
+		return fmt.Sprintf("this reads as %s, with no trees: give bracketed trees, and pass --format brackets if it has them", format)
+	case task == Dependency && (format == CoNLLU || format == CoNLLX):
+		return "the sentence has no dependency annotation: its HEAD fields are all _"
+	case task == Dependency:
+		return fmt.Sprintf("this reads as %s, with no heads: give CoNLL-U or CoNLL-X, and pass --format conllu if it is that", format)
+	case format == Text || format == Prose || format == Segmented:
+		return fmt.Sprintf("this reads as plain text, with no %s tags: give a word and its tag a line, or pass --format columns", task)
+	}
+	return fmt.Sprintf("the sentence has no %s annotation: is --task right?", task)
 }

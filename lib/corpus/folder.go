@@ -15,7 +15,7 @@ var (
 )
 
 // filesAt returns path itself or, for a folder, the files under it in order of name, without hidden ones and paperwork.
-func filesAt(path string) (paths, notes []string, err error) {
+func filesAt(path string) (paths []string, notes []fileNote, err error) {
 	if path == "-" {
 		return []string{path}, nil, nil
 	}
@@ -36,7 +36,7 @@ func filesAt(path string) (paths, notes []string, err error) {
 			}
 		case entry.IsDir():
 		case paperwork.MatchString(entry.Name()):
-			notes = append(notes, filepath.Join(path, name)+" is not read as data")
+			notes = append(notes, fileNote{filepath.Join(path, name), "not read as data"})
 		default:
 			paths = append(paths, filepath.Join(path, name))
 		}

@@ -6,7 +6,8 @@ import (
 	"encoding/hex"
 )
 
-// Hash is the SHA-256, in hexadecimal, of the task and of every layer of all three splits. The name and notes do not count.
+// Hash is the SHA-256, in hexadecimal, of the task, the punctuation tags and every layer of all three splits.
+// The name and notes do not count.
 func (c *Corpus) Hash() string {
 	hash := sha256.New()
 	e := make(hashBuffer, 0, 1<<16)
@@ -19,6 +20,9 @@ func (c *Corpus) Hash() string {
 				e = e[:0]
 			}
 		}
+	}
+	for _, tag := range c.Punctuation {
+		e.text(tag)
 	}
 	hash.Write(e)
 	return hex.EncodeToString(hash.Sum(nil))

@@ -25,13 +25,15 @@ const (
 	CoNLLX    Format = "conllx"    // its forerunner
 	PropBank  Format = "propbank"  // document, sentence, index, word, tag, parse bit, frame file, roleset, a column a predicate
 	Props     Format = "props"     // CoNLL-2005: perhaps the word, then the predicate's lemma or "-", and a column a predicate
+	Brackets  Format = "brackets"  // phrase trees, as in the Penn Treebank
 	Text      Format = "text"      // a sentence a line, to be tokenised
+	Prose     Format = "prose"     // paragraphs, to be split into sentences and tokenised
 	Segmented Format = "segmented" // a sentence a line, split only at white space
 )
 
 // ParseFormat returns the format of that name, or an error that lists the names.
 func ParseFormat(name string) (Format, error) {
-	return parseName("format", name, []Format{Columns, CoNLLU, CoNLLX, PropBank, Props, Text, Segmented})
+	return parseName("format", name, []Format{Columns, CoNLLU, CoNLLX, PropBank, Props, Brackets, Text, Prose, Segmented})
 }
 
 // A Column is what one column of a column file holds.

@@ -3,75 +3,96 @@ package corpus
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // A Pair is the gold and predicted annotation of the same sentences.
 type Pair struct {
-	Task                    Task
-	Gold, Predicted         []Sentence
-	GoldTags, PredictedTags [][]string // for chunks and entities: the tags, ill-formed ones too, with the letters BIESO
-	Scheme                  Scheme     // of the gold tags
-	Notes                   []string
+	Task                        Task
+	Gold, Predicted             []Sentence
+	GoldTags, PredictedTags     [][]string // for chunks and entities: the tags, ill-formed ones too, with the letters BIESO
+	GoldMarkup, PredictedMarkup []Markup   // one a sentence, for dependencies and phrase trees
+	Scheme                      Scheme     // of the gold tags
+	Notes                       []string
 }
 
-// ReadPair reads what is to be scored, and makes sure that both files have the same words. In a predicted column file
-// the last column of the task's kind counts. If predicted is "", the last two such columns of gold are compared.
-func ReadPair(gold, predicted string, options Options) (*Pair, error) {
-	p, labels := &Pair{}, newLabelBook()
-	type place struct {
-		path string
-		line int
-	}
-	var goldAt, predictedAt []place
-	why := asGold
+// Markup is what a file holds beside a [Sentence], and only the official scorers look at.
+type Markup struct {
+	Lemmas, Features []string // CoNLL-U's, one a word
+	Multiword        []Span   // CoNLL-U's multiword tokens, each labelled with its form
+	Outer            string   // the outer bracket that was read as TOP, such as ROOT; "()" if it has no label; "" for TOP or none
+}
+
+// A side is one file of a pair.
+type side struct {
+	*File
+	places []string // file and line of each sentence
+	tags   [][]string
+	markup []Markup
+}
+
+func (s *side) visit(r *Record) {
+	s.places, s.tags = append(s.places, fmt.Sprintf("%s:%d", r.Path, r.Line)), append(s.tags, slices.Clone(r.tags))
+	s.markup = append(s.markup, r.markup)
+}
+
+// ReadPair reads what is to be scored. In a predicted column file the last column of the task's kind counts.
+// If predicted is "", the last two such columns of gold are compared.
+//
+// Both files must have the same words, but for two cases that the official scorers allow. Dependencies need only the same
+// characters. Phrase trees need only be as many, and a predicted one without words is an empty Sentence.
+func ReadPair(gold, predicted string, options Options) (p *Pair, err error) {
+	labels := newLabelBook()
 	if predicted == "" {
-		why = asBoth
+		p, err = readSideBySide(gold, options, labels)
+	} else {
+		p, err = readTwo(gold, predicted, options, labels)
 	}
-	file, err := readFile(gold, options, why, labels, func(r *Record) {
-		goldAt = append(goldAt, place{r.Path, r.Line})
-		if why == asBoth {
-			p.Gold, p.GoldTags, p.PredictedTags = append(p.Gold, r.gold), append(p.GoldTags, slices.Clone(r.goldTags)), append(p.PredictedTags, slices.Clone(r.tags))
-		} else {
-			p.GoldTags = append(p.GoldTags, slices.Clone(r.tags))
-		}
+	if err != nil {
+		return nil, err
+	}
+	p.completeTags()
+	p.Notes = append(p.Notes, said(labels.note())...)
+	return p, nil
+}
+
+func readSideBySide(path string, options Options, labels *labelBook) (*Pair, error) {
+	p := &Pair{}
+	file, err := readFile(path, options, asBoth, labels, func(r *Record) {
+		p.Gold, p.GoldTags = append(p.Gold, r.gold), append(p.GoldTags, slices.Clone(r.goldTags))
+		p.PredictedTags = append(p.PredictedTags, slices.Clone(r.tags))
 	})
 	if err != nil {
 		return nil, err
 	}
-	p.Task, p.Scheme, p.Notes = file.Task, file.Scheme, file.Notes
-	switch {
-	case why == asBoth && file.Format != Columns:
+	if file.Format != Columns {
 		return nil, fmt.Errorf("%s is in the format %s, which holds one annotation: give a gold and a predicted file", file.name, file.Format)
-	case why == asBoth:
-		p.Predicted = file.Sentences
-	case file.Task == "":
-		return nil, fmt.Errorf("%s has no annotation to score: name the task with --task, or the columns with --columns", file.name)
-	case file.doubt != "":
-		return nil, fmt.Errorf("%s: %s: say which is the gold with --columns", file.name, file.doubt)
-	default:
-		options.Task = file.Task
-		other, err := readFile(predicted, options, asPrediction, labels, func(r *Record) {
-			predictedAt, p.PredictedTags = append(predictedAt, place{r.Path, r.Line}), append(p.PredictedTags, slices.Clone(r.tags))
-		})
-		if err != nil {
-			return nil, err
-		}
-		p.Gold, p.Predicted, p.Notes = file.Sentences, other.Sentences, append(p.Notes, other.Notes...)
-		for i := range min(len(p.Gold), len(p.Predicted)) {
-			if difference := wordsDiffer(p.Task, p.Gold[i].Words, p.Predicted[i].Words); difference != "" {
-				return nil, fmt.Errorf("%s:%d: sentence %d has %s (%s:%d)", predictedAt[i].path, predictedAt[i].line, i+1, difference, goldAt[i].path, goldAt[i].line)
-			}
-		}
-		if len(p.Gold) != len(p.Predicted) {
-			return nil, fmt.Errorf("%s has %d sentences but %s has %d", file.name, len(p.Gold), other.name, len(p.Predicted))
-		}
 	}
-	p.completeTags()
-	if note := labels.note(); note != "" {
-		p.Notes = append(p.Notes, note)
-	}
+	p.Task, p.Predicted, p.Scheme, p.Notes = file.Task, file.Sentences, file.Scheme, file.Notes
 	return p, nil
+}
+
+func readTwo(goldPath, predictedPath string, options Options, labels *labelBook) (_ *Pair, err error) {
+	var gold, predicted side
+	switch gold.File, err = readFile(goldPath, options, asGold, labels, gold.visit); {
+	case err != nil:
+		return nil, err
+	case gold.Task == "":
+		return nil, fmt.Errorf("%s has no annotation to score: name the task with --task, or the columns with --columns", gold.name)
+	case gold.doubt != "":
+		return nil, fmt.Errorf("%s: %s: say which is the gold with --columns", gold.name, gold.doubt)
+	}
+	hint := noteIf(options.Task == "" && gold.Sentences[0].Heads != nil, "the task is pos; --task dependency scores the arcs")
+	options.Task = gold.Task
+	if predicted.File, err = readFile(predictedPath, options, asPrediction, labels, predicted.visit); err != nil {
+		return nil, err
+	}
+	if err := pairUp(&gold, &predicted); err != nil {
+		return nil, fmt.Errorf("%w%s", err, noteIf(hint != "", "; %s", hint))
+	}
+	return &Pair{
+		Task: gold.Task, Gold: gold.Sentences, Predicted: predicted.Sentences, GoldTags: gold.tags, PredictedTags: predicted.tags,
+		GoldMarkup: gold.markup, PredictedMarkup: predicted.markup, Scheme: gold.Scheme, Notes: slices.Concat(gold.Notes, predicted.Notes, said(hint)),
+	}, nil
 }
 
 // completeTags writes the tags of the sentences that came from no column file, and drops those of other tasks.
@@ -88,21 +109,4 @@ func (p *Pair) completeTags() {
 			p.PredictedTags[i] = p.Scheme.Tags(p.Predicted[i].Spans(p.Task), len(gold.Words))
 		}
 	}
-}
-
-// wordsDiffer describes the first difference, or is empty. A file without words has "_", which matches any.
-func wordsDiffer(task Task, gold, predicted []string) string {
-	unit := "words"
-	if task == Segment {
-		gold, predicted, unit = Characters(gold...), Characters(predicted...), "characters"
-	}
-	if len(gold) != len(predicted) {
-		return fmt.Sprintf("%d %s where the gold has %d", len(predicted), unit, len(gold))
-	}
-	for i, word := range gold {
-		if other := predicted[i]; word != other && word != "_" && other != "_" && strings.TrimSpace(word+other) != "" {
-			return fmt.Sprintf("%q where the gold has %q", other, word)
-		}
-	}
-	return ""
 }

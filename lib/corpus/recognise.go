@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,11 +13,7 @@ const (
 	titleLines  = 10   // how far down the data may start
 )
 
-var (
-	bracketedTree = regexp.MustCompile(`^\( *[A-Z0-9-]* *(\([A-Z]|$)`)
-	closedLeaf    = regexp.MustCompile(`\([^ ()]+ [^()]+\)\)`)
-	jsonValue     = regexp.MustCompile(`^(\[ *)?\{ *"[^"]*" *:`)
-)
+var jsonValue = regexp.MustCompile(`^(\[ *)?\{ *"[^"]*" *:`)
 
 // recognise sets the format, syntax, task and preamble for the file just opened.
 func (r *Reader) recognise() error {
@@ -27,7 +22,7 @@ func (r *Reader) recognise() error {
 		r.format = CoNLLU
 	}
 	var lines []string
-	if r.format != Text && r.format != Segmented {
+	if r.format != Text && r.format != Prose && r.format != Segmented {
 		lines = src.sample(skip + sampleLines)
 		if lines = lines[min(skip, len(lines)):]; src.err != nil {
 			return src.err
@@ -35,6 +30,9 @@ func (r *Reader) recognise() error {
 	}
 	content := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return trim(line) == "" || strings.HasPrefix(line, "# ") })
 	var sample *table
+	if r.format == "" && holdsTrees(lines) {
+		r.format = Brackets
+	}
 	if r.format == "" {
 		r.format = strictFormat(content, r.options.Task)
 	}
@@ -42,8 +40,8 @@ func (r *Reader) recognise() error {
 		sample = newTable(lines)
 	}
 	if r.format == "" {
-		if err := unreadable(content); err != nil {
-			return fmt.Errorf("%s: %w; if it is plain text, pass --format text", src.name, err)
+		if jsonValue.MatchString(strings.Join(content[:min(3, len(content))], " ")) {
+			return fmt.Errorf("%s: this looks like JSON: write it as a word and its tag a line; if it is plain text, pass --format text", src.name)
 		}
 		r.format = looseFormat(sample, content, r.options.Task, r.purpose)
 	}
@@ -66,17 +64,21 @@ func (r *Reader) recognise() error {
 		title = titleAbove(lines, func(line string) bool { return isPropBankRow(appendFields(nil, line)) })
 	case Props:
 		r.syntax, r.task = roleSyntax{propsLayoutOf(content), r.purpose}, SRL
+	case Brackets:
+		r.syntax, r.task, title = &bracketSyntax{dialect: dialectOf(lines), purpose: r.purpose}, Constituency, titleAbove(lines, opensTree)
+	case Prose:
+		r.syntax, r.task = &proseSyntax{textSyntax: textSyntax{task: r.options.Task}}, ""
 	case Segmented:
-		r.syntax, r.task = textSyntax{segmented: true, task: r.options.Task}, Segment
+		r.syntax, r.task = &textSyntax{segmented: true, task: r.options.Task}, Segment
 	case Text:
-		r.syntax, r.task = textSyntax{segmented: r.options.Task == Segment, task: r.options.Task}, ""
+		r.syntax, r.task = &textSyntax{segmented: r.options.Task == Segment, task: r.options.Task}, ""
 	}
 	if r.options.Task != "" {
 		r.task = r.options.Task
 	}
 	if r.preamble = skip + title; title > 0 {
 		first := lines[slices.IndexFunc(lines, func(line string) bool { return trim(line) != "" })]
-		r.notes = append(r.notes, fmt.Sprintf("%s: the text down to line %d (%.40q) is read as a title or header, not as words", src.name, r.preamble, first))
+		r.notes = append(r.notes, fileNote{src.name, fmt.Sprintf("the text down to line %d (%.40q) is read as a title or header, not as words", r.preamble, first)})
 	}
 	return nil
 }
@@ -119,18 +121,6 @@ func strictFormat(content []string, task Task) Format {
 	return ""
 }
 
-// unreadable names a well-known format that has no reader here, so that it is not taken for plain text.
-func unreadable(content []string) error {
-	switch {
-	case len(content) == 0:
-	case bracketedTree.MatchString(trim(content[0])) && slices.ContainsFunc(content, closedLeaf.MatchString):
-		return errors.New("this looks like bracketed trees, which Trellis does not read")
-	case jsonValue.MatchString(strings.Join(content[:min(3, len(content))], " ")):
-		return errors.New("this looks like JSON: write it as a word and its tag a line")
-	}
-	return nil
-}
-
 // looseFormat tells a column file from running text.
 func looseFormat(t *table, content []string, task Task, why purpose) Format {
 	var letters, han int
@@ -162,7 +152,7 @@ func titleAbove(lines []string, isRow func(string) bool) int {
 		switch line = trim(line); {
 		case isRow(line):
 			return title
-		case line == "" || line[0] == '#':
+		case line == "" || markupLine.MatchString(line):
 		case i >= titleLines || strings.Contains(line, "*") || strings.Contains(line, "\t_"):
 			return 0 // A damaged row, which the parser will name.
 		default:

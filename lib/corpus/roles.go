@@ -144,3 +144,5 @@ func parseRoles(cells []string) (spans []Span, word int, err error) {
 	}
 	return spans, 0, nil
 }
+
+func (roleSyntax) notes() []string { return nil }

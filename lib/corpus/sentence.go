@@ -42,7 +42,8 @@ type Frame struct {
 	Arguments []Span `json:"arguments"` // in order, with the predicate's own span, labelled V
 }
 
-// A Tree is a phrase over its children, or a part-of-speech tag over one word.
+// A Tree is a phrase over its children, or a part-of-speech tag over one word. A sentence's tree, as any reader
+// gives it, has one root labelled TOP and no traces or function tags, and its leaves hold the sentence's words, unescaped.
 type Tree struct {
 	Label    string  `json:"label"`
 	Word     string  `json:"word,omitzero"`
@@ -54,6 +55,7 @@ type Corpus struct {
 	Name             string
 	Task             Task // what a model learns from it
 	Train, Dev, Test []Sentence
+	Punctuation      []string // the tags that parsers' scores leave out; nil means those that [PunctuationTags] finds
 	Synthetic        bool     // drawn from a grammar, not written by people
 	Open             bool     // its licence lets a shared page quote its sentences
 	Notes            []string // what a reader of its scores should know, such as how dev was split off

@@ -51,6 +51,10 @@ func FromFiles(train, dev, test string, options Options) (*Corpus, error) {
 		c.HoldOutDev()
 	}
 	c.noteUnseenLabels()
+	if tags, standard := findPunctuation(c.Task, c.Train); c.Task == Constituency && !standard {
+		c.Punctuation = tags
+		c.Notes = append(c.Notes, fmt.Sprintf("the tags are not Penn's, so scores leave out those whose words are punctuation marks: %s", cmp.Or(strings.Join(tags, " "), "none")))
+	}
 	return c, nil
 }
 

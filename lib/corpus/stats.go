@@ -11,7 +11,7 @@ type Stats struct {
 	Tokens     int            `json:"tokens"`     // words, so a CoNLL-U multiword token counts as its parts
 	Vocabulary int            `json:"vocabulary"` // different words
 	Longest    int            `json:"longest"`    // words in a sentence
-	Labels     map[string]int `json:"labels"`     // how often each tag, span label, role or relation occurs
+	Labels     map[string]int `json:"labels"`     // how often each tag, span label, role, relation or phrase label occurs
 }
 
 // Describe counts the sentences, their words, and their labels for a task.
@@ -28,7 +28,7 @@ func Describe(task Task, sentences []Sentence) Stats {
 	return stats
 }
 
-// Labels lists, in order, the tags, span labels, roles or relations that sentences have for a task.
+// Labels lists, in order, the tags, span labels, roles, relations or phrase labels that sentences have for a task.
 func Labels(task Task, sentences []Sentence) []string {
 	return slices.Sorted(maps.Keys(countLabels(task, sentences)))
 }
@@ -45,6 +45,8 @@ func countLabels(task Task, sentences []Sentence) map[string]int {
 			tags = s.Relations
 		case Chunk, NER:
 			spans = s.Spans(task)
+		case Constituency:
+			countPhrases(counts, s.Tree)
 		case SRL:
 			for _, frame := range s.Frames {
 				spans = append(spans, frame.Arguments...)
@@ -58,4 +60,14 @@ func countLabels(task Task, sentences []Sentence) map[string]int {
 		}
 	}
 	return counts
+}
+
+// countPhrases counts the labels of the phrases below t.
+func countPhrases(counts map[string]int, t *Tree) {
+	for i := 0; t != nil && i < len(t.Children); i++ {
+		if child := t.Children[i]; len(child.Children) > 0 {
+			counts[child.Label]++
+			countPhrases(counts, child)
+		}
+	}
 }

@@ -12,44 +12,60 @@ var predicateMark = regexp.MustCompile(`\*([\pL\pN][^\s*]*)\*`)
 type textSyntax struct {
 	segmented bool // split at white space alone
 	task      Task
+	several   int // lines that seem to hold more than one sentence
 }
 
-func (textSyntax) kind(line, _ string) lineKind {
+func (*textSyntax) kind(line, _ string) lineKind {
 	if strings.TrimSpace(line) == "" {
 		return gapLine
 	}
 	return sentenceLine
 }
 
-func (t textSyntax) parse(r *Record) error {
+func (t *textSyntax) parse(r *Record) error {
 	split := Tokenise
 	if t.segmented {
 		split = strings.Fields
 	}
-	s, line, done := &r.Sentence, r.Lines[r.rows[0]], 0
-	if t.task == SRL {
-		for _, mark := range predicateMark.FindAllStringSubmatchIndex(line, -1) {
-			s.Words = append(s.Words, split(line[done:mark[0]])...)
-			at := len(s.Words)
-			s.Frames = append(s.Frames, Frame{Predicate: at, Arguments: []Span{{Start: at, End: at + 1, Label: "V"}}})
-			s.Words, done = append(s.Words, split(line[mark[2]:mark[3]])...), mark[1]
+	runs := strings.Fields(r.Lines[r.rows[0]])
+	for i := 1; i < len(runs) && !t.segmented; i++ {
+		if endsSentence(runs[i-1], runs[i]) {
+			t.several++
+			break
 		}
 	}
-	s.Words = append(s.Words, split(line[done:])...)
+	r.text = strings.Join(runs, " ")
+	s, done := &r.Sentence, 0
+	if t.task == SRL {
+		for _, mark := range predicateMark.FindAllStringSubmatchIndex(r.text, -1) {
+			s.Words = append(s.Words, split(r.text[done:mark[0]])...)
+			at := len(s.Words)
+			s.Frames = append(s.Frames, Frame{Predicate: at, Arguments: []Span{{Start: at, End: at + 1, Label: "V"}}})
+			s.Words, done = append(s.Words, split(r.text[mark[2]:mark[3]])...), mark[1]
+		}
+	}
+	s.Words = append(s.Words, split(r.text[done:])...)
 	return nil
 }
 
-func (textSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, error) {
-	var rows []string
-	var err error
-	switch task {
-	case Segment:
-		line, err := joinWords(predicted.Words)
-		return r.withRows([]string{line})[:len(r.Lines)], err
-	case Dependency:
-		rows, err = conlluRows(predicted)
-	default:
-		rows, err = columnRows(task, predicted)
+func (*textSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, error) {
+	rows, err := plainRows(task, predicted)
+	if task == Segment {
+		rows = r.withRows(rows)[:len(r.Lines)]
 	}
+	return rows, err
+}
+
+// plainRows writes a prediction for a format that has no place for it.
+func plainRows(task Task, predicted Sentence) ([]string, error) {
+	if task == Segment {
+		line, err := joinWords(predicted.Words)
+		return []string{line}, err
+	}
+	rows, err := columnRows(task, predicted)
 	return append(rows, ""), err
+}
+
+func (t *textSyntax) notes() []string {
+	return said(noteIf(t.several > 0, "lines that are each read as one sentence but seem to hold several, which --format prose would split: %d", t.several))
 }

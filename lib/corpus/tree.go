@@ -1,12 +1,22 @@
 package corpus
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"strings"
 )
 
-const maxTreeDepth = 1000
+const (
+	maxTreeDepth = 1000
+	topLabel     = "TOP"
+)
+
+var (
+	escaper   = strings.NewReplacer("(", "-LRB-", ")", "-RRB-", " ", "_", "\t", "_", "\n", "_", "\r", "_")
+	unescaper = strings.NewReplacer(
+		"-LRB-", "(", "-RRB-", ")", "-LCB-", "{", "-RCB-", "}", "-LSB-", "[", "-RSB-", "]", `\/`, "/", `\*`, "*", // Penn
+		`\(`, "(", `\)`, ")", "<paren>", "(", "<$paren>", ")", "<$$paren>", ")", "-Fpa-", "(", "-Fpt-", ")",
+	)
+)
 
 // Leaves returns the part-of-speech nodes of t, from left to right.
 func (t *Tree) Leaves() []*Tree { return t.appendLeaves(nil) }
@@ -21,56 +31,50 @@ func (t *Tree) appendLeaves(leaves []*Tree) []*Tree {
 	return leaves
 }
 
-// parseBits builds a tree from CoNLL's parse bits, such as "(S(NP*" and "*)", where the star is the word under its tag.
-// On a fault it says at which word.
-func parseBits(bits, words, tags []string) (root *Tree, word int, err error) {
-	var open []*Tree
-	add := func(node *Tree) {
-		if len(open) == 0 {
-			root = node
-		} else {
-			parent := open[len(open)-1]
-			parent.Children = append(parent.Children, node)
-		}
+// String is the tree on one line, as in (TOP (NP (DT the) (NN owl))). In words and labels, round brackets
+// are written -LRB- and -RRB-, and white space as an underscore.
+func (t *Tree) String() string {
+	if t == nil {
+		return "(())"
 	}
-	for i, bit := range bits {
-		opens, closes, _ := strings.Cut(bit, "*")
-		if !isRoleCell(bit) || strings.Trim(closes, ")") != "" {
-			return nil, i, fmt.Errorf("%q is not a parse bit such as (NP* or *)", bit)
-		}
-		if i > 0 && len(open) == 0 {
-			return nil, i, errors.New("the tree is closed before the sentence ends")
-		}
-		for _, label := range strings.Split(opens, "(")[1:] {
-			node := &Tree{Label: label}
-			add(node)
-			open = append(open, node)
-		}
-		if len(open) > maxTreeDepth {
-			return nil, i, fmt.Errorf("the tree is deeper than the limit of %d", maxTreeDepth)
-		}
-		if len(closes) > len(open) {
-			return nil, i, fmt.Errorf("%q closes more phrases than are open", bit)
-		}
-		add(&Tree{Label: tags[i], Word: words[i]})
-		open = open[:len(open)-len(closes)]
-	}
-	if len(open) > 0 {
-		return nil, len(bits) - 1, fmt.Errorf("the phrase %s is never closed", open[len(open)-1].Label)
-	}
-	return root, 0, nil
+	var line strings.Builder
+	t.write(&line, func(leaf *Tree) string { return leaf.Word })
+	return line.String()
 }
 
-// bits is the inverse of parseBits.
-func (t *Tree) bits() []string {
+// write takes the word of each leaf, from left to right, from word.
+func (t *Tree) write(line *strings.Builder, word func(leaf *Tree) string) {
+	line.WriteString("(" + escaper.Replace(cmp.Or(t.Label, "_")))
 	if len(t.Children) == 0 {
-		return []string{"*"}
+		line.WriteString(" " + escaper.Replace(cmp.Or(word(t), "_")))
 	}
-	var bits []string
 	for _, child := range t.Children {
-		bits = append(bits, child.bits()...)
+		line.WriteByte(' ')
+		child.write(line, word)
 	}
-	bits[0] = "(" + t.Label + bits[0]
-	bits[len(bits)-1] += ")"
-	return bits
+	line.WriteByte(')')
+}
+
+// over is String with other words at the leaves.
+func (t *Tree) over(words []string) string {
+	var line strings.Builder
+	next := 0
+	t.write(&line, func(*Tree) string {
+		next++
+		return words[next-1]
+	})
+	return line.String()
+}
+
+func isRootLabel(label string) bool {
+	label = strings.ToUpper(label)
+	return label == "" || label == topLabel || label == "ROOT" || label == "VROOT" || label == "S1"
+}
+
+// bareLabel cuts the function tags and indices from a phrase's label. It leaves one such as -LRB- whole.
+func bareLabel(label string) string {
+	if i := strings.IndexAny(label, "-=;"); i > 0 {
+		return label[:i]
+	}
+	return label
 }

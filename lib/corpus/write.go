@@ -27,7 +27,7 @@ func Write(w io.Writer, format Format, task Task, sentences []Sentence) error {
 
 func sentenceLines(format Format, task Task, s Sentence, number int) (lines []string, err error) {
 	for _, layer := range tasks {
-		if s.Has(layer) || layer == Segment || layer == task && format == Columns {
+		if s.Has(layer) || layer == Segment || layer == task && format == Columns || layer == Constituency && format == Brackets {
 			if err := s.checkLayer(layer); err != nil {
 				return nil, err
 			}
@@ -37,12 +37,14 @@ func sentenceLines(format Format, task Task, s Sentence, number int) (lines []st
 	case Columns:
 		lines, err = columnRows(task, s)
 	case CoNLLU, CoNLLX:
-		lines, err = conlluRows(s)
+		lines, err = conlluRows(s, nil)
 	case PropBank:
 		lines, err = propBankRows(s, number)
 	case Props:
 		lines, err = joinColumns(roleColumns(s))
-	case Text, Segmented:
+	case Brackets:
+		return []string{s.Tree.over(s.Words)}, nil
+	case Text, Prose, Segmented:
 		line, err := joinWords(s.Words)
 		return []string{line}, err
 	default:
@@ -78,6 +80,9 @@ func (s Sentence) checkLayer(task Task) error {
 	case Dependency:
 		if len(s.Heads) != n || s.Relations != nil && len(s.Relations) != n {
 			return fmt.Errorf("%d heads and %d relations for %d words", len(s.Heads), len(s.Relations), n)
+		}
+		if s.POS != nil && len(s.POS) != n || s.XPOS != nil && len(s.XPOS) != n {
+			return fmt.Errorf("%d and %d tags for %d words", len(s.POS), len(s.XPOS), n)
 		}
 	case Constituency:
 		if s.Tree == nil || len(s.Tree.Leaves()) != n {

@@ -67,7 +67,7 @@ func TestPredictionsComeBackInKind(t *testing.T) {
 		{POS, "Hi, Al\nOh, no\n", "Hi\tX\n,\tX\nAl\tX\n\nOh\tX\n,\tX\nno\tX\n\n"},
 		{POS, conlluFile, replacing("ADP", "X", "DET", "X", "NOUN", "X", "NUM", "X")(conlluFile)},
 		{POS, "", ""},
-		{Dependency, "Go", "1\tGo\t_\tX\t_\t_\t0\t_\t_\tNER=B-E\n\n"},
+		{Dependency, "Go", "# sent_id = 1\n# text = Go\n1\tGo\t_\tX\t_\t_\t0\t_\t_\t_\n\n"},
 		{Segment, "我们喜欢\n\n猫 睡觉\n", "我 们 喜 欢\n\n猫 睡 觉\n"},
 		{Segment, "我\tB\n们\tE\n", "我\tB\tS\n们\tE\tS\n\n"},
 		{SRL, "Mira *sings*.\n", "Mira\t-\t(A0*)\nsings\tsings\t(V*)\n.\t-\t*\n\n"},

@@ -5,40 +5,61 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/trellis/trellis/lib/corpus"
 )
 
-// Compare counts, sentence by sentence, how far predicted agrees with gold on a task.
+// A Scorer is a task and the choices that its score leaves open.
+type Scorer struct {
+	Task            corpus.Task
+	Punctuation     []string // the gold tags that mark it; nil means those that [corpus.PunctuationTags] finds in the gold
+	SkipPunctuation bool     // for Dependency, leave those words out; Constituency always does
+}
+
+// Compare is [Scorer.Compare] with the task's defaults.
+func Compare(task corpus.Task, gold, predicted []corpus.Sentence) (Tally, error) {
+	return Scorer{Task: task}.Compare(gold, predicted)
+}
+
+// Compare counts, sentence by sentence, how far predicted agrees with gold.
 //
 //   - POS: words with the right tag.
 //   - Chunk and NER: spans with the right ends and label, as conlleval counts them.
 //   - Segment: words with the right ends. Both sides must have the same characters.
 //   - SRL: arguments, as the CoNLL-2005 scorer counts them.
-//   - Dependency: words with the right head and relation. Punctuation counts, and subtypes of relations do not.
+//   - Dependency: words with the right head and relation, whatever its subtype. A word is punctuation by its gold
+//     POS or XPOS or, in a sentence without tags, if it is all marks.
+//   - Constituency: labelled phrases but TOP, as a multiset and with PRT as ADVP, as EVALB counts them. Unlike EVALB,
+//     it deletes punctuation from both trees by the gold leaves' tags and skips no sentence: a nil tree misses every phrase.
 //
 // Sentences that do not pair up, or lack the task's layer, are an error.
-func Compare(task corpus.Task, gold, predicted []corpus.Sentence) (Tally, error) {
+func (s Scorer) Compare(gold, predicted []corpus.Sentence) (Tally, error) {
+	task := s.Task
 	tally := Tally{Measure: F1, Sentences: make([]Counts, len(gold))}
 	switch task {
 	case corpus.POS:
 		tally.Measure = Accuracy
 	case corpus.Dependency:
 		tally.Measure = LAS
-	case corpus.Chunk, corpus.NER, corpus.Segment, corpus.SRL:
+	case corpus.Chunk, corpus.NER, corpus.Segment, corpus.SRL, corpus.Constituency:
 	default:
 		return Tally{}, fmt.Errorf("there is no scorer for the task %q", task)
 	}
 	if err := checkPairs(task, gold, predicted); err != nil {
 		return Tally{}, err
 	}
+	punctuation := s.punctuation(gold)
 	for i, g := range gold {
 		p, counts := predicted[i], &tally.Sentences[i]
 		switch task {
 		case corpus.POS:
 			*counts = Counts{Correct: agreements(g.POS, p.POS), Gold: len(g.POS), Predicted: len(p.POS)}
 		case corpus.Dependency:
-			*counts = compareArcs(g, p)
+			*counts = compareArcs(g, p, func(i int) bool { return s.SkipPunctuation && isPunctuation(g, i, punctuation) })
+		case corpus.Constituency:
+			want, got := byGoldTags(g.Tree, p.Tree, punctuation)
+			*counts = matchPhrases(want.phrases, got.phrases)
 		case corpus.SRL:
 			var report SRLReport
 			report.add(g, p)
@@ -48,6 +69,23 @@ func Compare(task corpus.Task, gold, predicted []corpus.Sentence) (Tally, error)
 		}
 	}
 	return tally, nil
+}
+
+// punctuation returns the tags that the score leaves out.
+func (s Scorer) punctuation(gold []corpus.Sentence) []string {
+	if s.Punctuation == nil && (s.Task == corpus.Constituency || s.SkipPunctuation) {
+		return corpus.PunctuationTags(s.Task, gold)
+	}
+	return s.Punctuation
+}
+
+func isUntagged(s corpus.Sentence) bool { return s.POS == nil && s.XPOS == nil }
+
+func isPunctuation(s corpus.Sentence, i int, tags []string) bool {
+	if isUntagged(s) {
+		return strings.TrimFunc(s.Words[i], func(r rune) bool { return unicode.IsPunct(r) || r == '`' }) == ""
+	}
+	return i < len(s.POS) && slices.Contains(tags, s.POS[i]) || i < len(s.XPOS) && slices.Contains(tags, s.XPOS[i])
 }
 
 func checkPairs(task corpus.Task, gold, predicted []corpus.Sentence) error {
@@ -78,6 +116,8 @@ func checkPair(task corpus.Task, gold, predicted corpus.Sentence) error {
 		return fmt.Errorf("%d words, but %d gold and %d predicted tags", n, len(gold.POS), len(predicted.POS))
 	case task == corpus.Dependency && (len(gold.Heads) != n || len(predicted.Heads) != n):
 		return fmt.Errorf("%d words, but %d gold and %d predicted heads", n, len(gold.Heads), len(predicted.Heads))
+	case task == corpus.Constituency && predicted.Tree != nil && len(predicted.Tree.Leaves()) != len(gold.Tree.Leaves()):
+		return fmt.Errorf("the gold tree has %d leaves but the predicted one has %d", len(gold.Tree.Leaves()), len(predicted.Tree.Leaves()))
 	}
 	return nil
 }
@@ -121,16 +161,14 @@ func matchByLabel[T comparable](labels map[string]Counts, gold, predicted []T, l
 	}
 }
 
-func compareArcs(gold, predicted corpus.Sentence) Counts {
-	relation := func(s corpus.Sentence, i int) string {
-		if i >= len(s.Relations) {
-			return ""
-		}
-		name, _, _ := strings.Cut(s.Relations[i], ":")
-		return name
-	}
-	counts := Counts{Gold: len(gold.Words), Predicted: len(gold.Words)}
+func compareArcs(gold, predicted corpus.Sentence, skip func(word int) bool) Counts {
+	var counts Counts
 	for i := range gold.Words {
+		if skip(i) {
+			continue
+		}
+		counts.Gold++
+		counts.Predicted++
 		if gold.Heads[i] == predicted.Heads[i] {
 			counts.Attached++
 			if relation(gold, i) == relation(predicted, i) {

@@ -11,38 +11,61 @@ import (
 // An Evaluation is all that there is to say about a gold file and its prediction.
 // Its JSON form has the fields of Scores at the top level.
 type Evaluation struct {
-	Scores    Scores            `json:"-"`
-	Report    string            `json:"-"` // what the task's official scorer prints, or else one line
-	Task      corpus.Task       `json:"task"`
-	Sentences int               `json:"sentences"`
-	Tokens    int               `json:"tokens"`
-	Mode      string            `json:"mode,omitzero"` // for chunks and entities: "conlleval" or "strict"
-	Scheme    string            `json:"scheme,omitzero"`
-	IllFormed *int              `json:"ill_formed,omitzero"` // see SpanReport
-	Labels    map[string]Scores `json:"labels,omitzero"`
-	Notes     []string          `json:"notes,omitzero"` // how the files were read and scored
+	Scores      Scores            `json:"-"`
+	Report      string            `json:"-"` // what the task's official scorer prints, or else one line
+	Task        corpus.Task       `json:"task"`
+	Sentences   int               `json:"sentences"`
+	Tokens      int               `json:"tokens"`
+	Mode        string            `json:"mode,omitzero"` // conlleval or strict; conll18 or no-punctuation; evalb or gold-tags
+	Scheme      string            `json:"scheme,omitzero"`
+	IllFormed   *int              `json:"ill_formed,omitzero"` // see SpanReport
+	Labels      map[string]Scores `json:"labels,omitzero"`
+	Metrics     map[string]Scores `json:"metrics,omitzero"` // the rows of conll18_ud_eval.py, named in small letters
+	Punctuation *Punctuation      `json:"punctuation,omitzero"`
+	Skipped     []Skipped         `json:"skipped,omitzero"`
+	Notes       []string          `json:"notes,omitzero"` // how the files were read and scored
 }
 
-// Evaluate scores a pair with its task's scorer. strict chooses [StrictEval] over [CoNLLEval] for chunks and entities.
-func Evaluate(p *corpus.Pair, strict bool) (Evaluation, error) {
-	tally, err := Compare(p.Task, p.Gold, p.Predicted)
-	if err != nil {
-		return Evaluation{}, err
-	}
-	e := Evaluation{Scores: tally.Scores(), Task: p.Task, Sentences: len(p.Gold), Notes: slices.Clone(p.Notes)}
+// Options choose among the ways to score a task. The zero value is that of its official scorer.
+type Options struct {
+	Strict          bool     // chunks and entities: [StrictEval], not [CoNLLEval]
+	SkipPunctuation bool     // dependencies: as in [Scorer]
+	Counts          bool     // dependencies: report counts, not percentages
+	ByGoldTags      bool     // phrase trees: count as [Scorer.Compare] does, not as EVALB
+	Punctuation     []string // as in [Scorer]
+}
+
+// Evaluate scores a pair with its task's official scorer: conlleval, srl-eval.pl, conll18_ud_eval.py or EVALB.
+func Evaluate(p *corpus.Pair, options Options) (Evaluation, error) {
+	e := Evaluation{Task: p.Task, Sentences: len(p.Gold), Notes: slices.Clone(p.Notes)}
 	for _, s := range p.Gold {
 		e.Tokens += len(s.Words)
 	}
-	e.Report = fmt.Sprintf("%s on %d sentences, %d tokens\n", e.Scores, e.Sentences, e.Tokens)
-	switch p.Task {
-	case corpus.Chunk, corpus.NER:
-		err = e.addSpans(p, strict)
-	case corpus.SRL:
+	var err error
+	switch {
+	case p.Task == corpus.Dependency:
+		err = e.addArcs(p, options)
+	case len(p.Gold) != len(p.Predicted):
+		err = checkPairs(p.Task, p.Gold, p.Predicted)
+	case p.Task == corpus.Constituency:
+		err = e.addTrees(p, options)
+	case p.Task == corpus.Chunk || p.Task == corpus.NER:
+		err = e.addSpans(p, options.Strict)
+	case p.Task == corpus.SRL:
 		err = e.addRoles(p)
-	case corpus.Dependency:
-		e.Notes = append(e.Notes, "punctuation counts, and subtypes of relations do not")
+	default:
+		var tally Tally
+		tally, err = Compare(p.Task, p.Gold, p.Predicted)
+		e.Scores = tally.Scores()
+		e.Report = fmt.Sprintf("%s on %d sentences, %d tokens\n", e.Scores, e.Sentences, e.Tokens)
 	}
 	return e, err
+}
+
+func (e *Evaluation) note(when bool, format string, args ...any) {
+	if when {
+		e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+	}
 }
 
 func (e *Evaluation) addSpans(p *corpus.Pair, strict bool) error {
@@ -59,13 +82,9 @@ func (e *Evaluation) addSpans(p *corpus.Pair, strict bool) error {
 
 func (e *Evaluation) addRoles(p *corpus.Pair) error {
 	report, err := SRLEval(p.Gold, p.Predicted)
-	e.Report, e.Labels = report.String(), labelScores(report.Labels)
-	if report.Missing > 0 {
-		e.Notes = append(e.Notes, fmt.Sprintf("gold predicates that the prediction lacks, whose arguments count as missed: %d", report.Missing))
-	}
-	if report.Unexpected > 0 {
-		e.Notes = append(e.Notes, fmt.Sprintf("predicted predicates that the gold lacks, which the official scorer ignores: %d", report.Unexpected))
-	}
+	e.Scores, e.Report, e.Labels = report.Overall.Scores(F1), report.String(), labelScores(report.Labels)
+	e.note(report.Missing > 0, "gold predicates that the prediction lacks, whose arguments count as missed: %d", report.Missing)
+	e.note(report.Unexpected > 0, "predicted predicates that the gold lacks, which the official scorer ignores: %d", report.Unexpected)
 	return err
 }
 

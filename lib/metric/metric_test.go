@@ -41,7 +41,7 @@ func TestReportsEqualTheOfficialScorers(t *testing.T) {
 			check(t, err)
 			pair, err := corpus.ReadPair(path(files[0]), path(files[1]), corpus.Options{})
 			check(t, err)
-			got, err := Evaluate(pair, false)
+			got, err := Evaluate(pair, Options{})
 			check(t, err)
 			if got.Report != string(want) {
 				t.Errorf("got\n%s\nwant\n%s", got.Report, want)
@@ -122,7 +122,7 @@ func TestCompareRefusesWhatDoesNotPairUp(t *testing.T) {
 		"0 predicted tags":     {corpus.POS, []corpus.Sentence{{Words: []string{"a"}}}},
 		"no ner annotation":    {corpus.NER, one},
 		"different characters": {corpus.Segment, []corpus.Sentence{{Words: []string{"b"}}}},
-		"no scorer":            {corpus.Constituency, one},
+		"no scorer":            {"parsing", one},
 	} {
 		if _, err := Compare(c.task, one, c.predicted); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
