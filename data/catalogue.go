@@ -23,10 +23,13 @@ type Entry struct {
 // A recipe says how to make a corpus from its files.
 type recipe struct {
 	Entry
-	files   []pin // train, dev and test; or train and test, and dev is held out
-	columns []corpus.Column
-	notes   []string
-	mend    func(*corpus.Sentence)
+	files       []pin // train, dev and test; or train and test, and dev is held out; or a treebank's, each with its split
+	archives    archives
+	encoding    string
+	punctuation []string // nil for Penn's or the universal tags
+	columns     []corpus.Column
+	notes       []string
+	mend        func(*corpus.Sentence)
 }
 
 const (
@@ -51,7 +54,7 @@ func catalogue() []recipe {
 			columns: columns{corpus.WordColumn, corpus.POSColumn, corpus.NERColumn},
 		}
 	}
-	return []recipe{
+	recipes := []recipe{
 		{Entry: Entry{
 			Name: toyName, Summary: "synthetic English from a seeded grammar, built in", Licence: "MIT", Open: true,
 			Tasks: tasks{corpus.Chunk, corpus.POS, corpus.NER, corpus.Segment, corpus.SRL, corpus.Dependency, corpus.Constituency},
@@ -141,6 +144,7 @@ func catalogue() []recipe {
 			files: ud("ud-it-old", "it_old"),
 		},
 	}
+	return append(recipes, treebanks()...)
 }
 
 // List describes every corpus that [Load] knows.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -23,10 +24,15 @@ func Load(ctx context.Context, name string, task corpus.Task, log io.Writer) (*c
 	if task, err = r.task(task); err != nil {
 		return nil, err
 	}
-	c := &corpus.Corpus{Name: r.Name, Task: task, Open: r.Open, Notes: slices.Clone(r.notes)}
+	c := &corpus.Corpus{Name: r.Name, Task: task, Open: r.Open, Punctuation: slices.Clone(r.punctuation), Notes: slices.Clone(r.notes)}
 	if r.Name == toyName {
 		c.Train, c.Dev, c.Test = toy.Splits()
 		c.Synthetic, c.Notes = true, []string{"synthetic sentences from a small grammar: scores say nothing about real text"}
+		for _, split := range [][]corpus.Sentence{c.Train, c.Dev, c.Test} {
+			for i := 0; task == corpus.Constituency && i < len(split); i++ {
+				split[i].POS = split[i].XPOS // The leaves have Penn's tags.
+			}
+		}
 		return c, nil
 	}
 	files := bundle{r.Name, r.Licence, r.files}
@@ -34,7 +40,7 @@ func Load(ctx context.Context, name string, task corpus.Task, log io.Writer) (*c
 	if r.Name == propBankName {
 		paths, err = fetchPropBank(ctx, files, upstreamPropBank, log)
 	} else {
-		paths, err = files.fetch(ctx, log)
+		paths, err = r.archives.fetch(ctx, files, log)
 	}
 	if err != nil {
 		return nil, err
@@ -47,27 +53,38 @@ func Load(ctx context.Context, name string, task corpus.Task, log io.Writer) (*c
 
 // read fills the splits of c from the recipe's files, side by side.
 func (r recipe) read(c *corpus.Corpus, paths []string) error {
-	splits := []*[]corpus.Sentence{&c.Train, &c.Dev, &c.Test}
-	if len(paths) == 2 {
-		splits = slices.Delete(splits, 1, 2)
-	}
+	files := make([][]corpus.Sentence, len(paths))
 	var group errgroup.Group
+	group.SetLimit(max(3, runtime.GOMAXPROCS(0)))
 	for i, path := range paths {
 		group.Go(func() error {
-			file, err := corpus.ReadFile(path, corpus.Options{Task: c.Task, Columns: r.columns})
+			file, err := corpus.ReadFile(path, corpus.Options{Task: c.Task, Columns: r.columns, Encoding: r.encoding})
 			if err != nil {
 				return err
 			}
 			for k := 0; r.mend != nil && k < len(file.Sentences); k++ {
 				r.mend(&file.Sentences[k])
 			}
-			*splits[i] = file.Sentences
+			files[i] = file.Sentences
 			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	for i, sentences := range files {
+		trainEnd, devEnd := 0, 0
+		switch n, split := len(sentences), r.files[i].split; {
+		case split == "all":
+			trainEnd, devEnd = 8*n/10, 9*n/10
+		case split == "train" || split == "" && i == 0:
+			trainEnd, devEnd = n, n
+		case split == "dev" || split == "" && i < len(files)-1:
+			devEnd = n
+		}
+		c.Train, c.Dev, c.Test = append(c.Train, sentences[:trainEnd]...), append(c.Dev, sentences[trainEnd:devEnd]...), append(c.Test, sentences[devEnd:]...)
+	}
+	c.Train, c.Dev, c.Test = slices.Clip(c.Train), slices.Clip(c.Dev), slices.Clip(c.Test)
 	if c.Dev == nil {
 		c.HoldOutDev()
 	}

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,10 @@ func withMirror(t *testing.T) {
 func TestEveryFileIsPinned(t *testing.T) {
 	files := upstreamPropBank()
 	for _, r := range catalogue() {
-		files = append(files, r.files...)
+		for _, p := range r.files {
+			p.url = cmp.Or(p.url, r.archives.zip.url)
+			files = append(files, p)
+		}
 	}
 	for _, class := range gazetteerFiles {
 		files = append(files, pinned("gazetteers", class.names...)...)
@@ -53,7 +57,7 @@ func TestCorporaHaveTheirPublishedSizes(t *testing.T) {
 		"gsdsimp-zh":   {3997, 98616, 500, 12663, 500, 12012, 0},
 		"it-old":       {662, 21156, 296, 10060, 270, 10151, 15},
 	}
-	for _, r := range catalogue()[1:] {
+	for _, r := range catalogue()[1 : len(catalogue())-len(treebanks())] {
 		c, err := Load(t.Context(), r.Name, "", nil)
 		check(t, err)
 		train, dev, test := corpus.Describe(c.Task, c.Train), corpus.Describe(c.Task, c.Dev), corpus.Describe(c.Task, c.Test)
@@ -75,7 +79,7 @@ func TestCorporaHaveTheirPublishedSizes(t *testing.T) {
 			t.Errorf("%s as a user's file: task %s, %d tokens", r.Name, file.Task, got.Tokens)
 		}
 	}
-	if slices.ContainsFunc(List(), func(e Entry) bool { return !e.Cached }) {
+	if slices.ContainsFunc(List()[:len(sizes)+1], func(e Entry) bool { return !e.Cached }) {
 		t.Error("a corpus that was loaded is not listed as cached")
 	}
 }

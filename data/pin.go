@@ -13,6 +13,7 @@ type pin struct {
 	bytes int64
 	sum   string // SHA-256
 	url   string // empty if no address serves these bytes
+	split string // of a treebank's file: train, dev, test, or all three
 	rough bool   // bytes is only an estimate
 }
 
@@ -27,14 +28,17 @@ var pins = sync.OnceValue(func() map[string]pin {
 	return byPath
 })
 
-// readPins reads a built-in table: a header, then a path, size, hash and perhaps an address a line.
+// readPins reads a built-in table: a header, then a path, size, hash and perhaps an address or a split a line.
 func readPins(table string) []pin {
 	var all []pin
-	for _, line := range strings.Split(strings.TrimSpace(table), "\n")[1:] {
+	lines := strings.Split(strings.TrimSpace(table), "\n")
+	for _, line := range lines[1:] {
 		fields := strings.Split(line, "\t")
 		p := pin{path: fields[0], sum: fields[2]}
 		p.bytes, _ = strconv.ParseInt(fields[1], 10, 64) // A test checks the tables.
-		if len(fields) > 3 && fields[3] != "-" {
+		if strings.HasSuffix(lines[0], "split") {
+			p.split = fields[3]
+		} else if len(fields) > 3 && fields[3] != "-" {
 			p.url = fields[3]
 		}
 		all = append(all, p)
