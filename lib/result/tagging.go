@@ -29,6 +29,11 @@ type Tagging struct {
 
 	Spans        []ProbableSpan `json:"spans,omitzero"`        // those that Tags mark, in tasks that have spans
 	Alternatives []TagSequence  `json:"alternatives,omitzero"` // the k best sequences, when asked for
+
+	// Method says what the probabilities are sums over: "exact" for all sequences, "beam" for those of a wide beam.
+	Method string `json:"method,omitzero"`
+	// BeamMass is the total probability of that beam's sequences. It is 0, for unknown, in a globally normalised model.
+	BeamMass float64 `json:"beam_mass,omitzero"`
 }
 
 // A ProbableSpan is a span with the total probability of the sequences that hold exactly it.

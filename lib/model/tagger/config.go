@@ -2,7 +2,6 @@ package tagger
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
@@ -94,9 +93,6 @@ func (c Config) With(loss model.Loss) Config {
 	c.Loss = loss
 	return c
 }
-
-// Name is the preset and the loss, such as "bilstm SLL".
-func (c Config) Name() string { return c.Preset + " " + strings.ToUpper(string(c.Loss)) }
 
 // Settings lists every choice but the seed.
 func (c Config) Settings() []result.Setting { return model.Settings(c) }

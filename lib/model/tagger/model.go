@@ -127,7 +127,7 @@ const predictionBatch = 1536
 func (m *Model) decode(examples []nn.Example, k int) ([]result.Tagging, error) {
 	taggings := make([]result.Tagging, len(examples))
 	for i := range taggings { // An empty sentence has one sequence, the empty one.
-		taggings[i] = result.Tagging{Words: []string{}, Tags: []string{}, Probability: 1}
+		taggings[i] = result.Tagging{Words: []string{}, Tags: []string{}, Probability: 1, Method: exactMethod}
 	}
 	for _, grid := range train.Pack(nn.Lengths(examples), predictionBatch, nil) {
 		decoded, err := m.output.decode(nn.NewBatch(grid, examples, nil), k)

@@ -7,6 +7,12 @@ import (
 	"github.com/trellis/trellis/lib/train"
 )
 
+// presets are what Config.Name compares a recipe with.
+var presets = []func(model.Profile) Config{
+	LinearCRF, Window, SentenceCNN, FFNNCRF, TanhCRF, LSTM, BiLSTM, EncoderDecoder, BiLSTMCRF, LabelEmbeddingCRF,
+	Huang2015, Lample2016, Chiu2016, SemiCRF, He2017, BeamTagger,
+}
+
 // plain has the choices that the presets share. All train with Adam, whatever their papers used.
 func plain(preset string, p model.Profile) Config {
 	words := input.Plain()

@@ -9,9 +9,15 @@ import (
 	"github.com/trellis/trellis/lib/structure/chain"
 )
 
+// The values of result.Tagging's Method.
+const (
+	exactMethod = "exact"
+	beamMethod  = "beam"
+)
+
 // describe gives a tagging the marginal of each tag at each word.
 func describe(t *result.Tagging, tagSet []string, marginal func(word, tag int) float64) {
-	t.TagSet = tagSet
+	t.TagSet, t.Method = tagSet, exactMethod
 	for word, chosen := range t.Tags {
 		row := make([]float64, len(tagSet))
 		for tag, name := range tagSet {

@@ -3,6 +3,7 @@ package tagger
 import (
 	"math"
 
+	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
@@ -10,7 +11,7 @@ import (
 )
 
 // A searchOutput chooses tags from left to right, with scores that depend on those already chosen.
-// No dynamic program can sum over such sequences, so it decodes with a beam and has no marginals.
+// It decodes with a beam, and takes its probabilities from a lattice.
 type searchOutput struct {
 	task    task
 	tags    []string
@@ -66,7 +67,7 @@ func (o *searchOutput) learn(adam *nn.Adam, b *nn.Batch, gold [][]int, rate floa
 	return o.stepper.replay(adam, b, updates, rate)
 }
 
-// decode widens the beam to k, if it is narrower. A global model's probabilities are relative to its last beam.
+// decode widens the beam to k, if it is narrower.
 func (o *searchOutput) decode(b *nn.Batch, k int) ([]result.Tagging, error) {
 	o.stepper.feed(b)
 	beam, lengths, err := o.beam(b, max(o.width, k))
@@ -84,19 +85,38 @@ func (o *searchOutput) decode(b *nn.Batch, k int) ([]result.Tagging, error) {
 	results, err := beam.Decode(lengths)
 	taggings := make([]result.Tagging, len(results))
 	for i, r := range results {
-		logZ := 0.0
-		if o.global {
-			sum := 0.0
-			for _, h := range r.Best {
-				sum += math.Exp(h.Score - r.Best[0].Score)
-			}
-			logZ = r.Best[0].Score + math.Log(sum)
+		if taggings[i].Tags = o.system.Tags(r.Best[0].State); k == 0 {
+			continue
 		}
-		t := &taggings[i]
-		t.Tags, t.Probability = o.system.Tags(r.Best[0].State), math.Exp(r.Best[0].Score-logZ)
-		for j := 0; k > 1 && j < min(k, len(r.Best)); j++ {
-			t.Alternatives = append(t.Alternatives, result.TagSequence{Tags: o.system.Tags(r.Best[j].State), Probability: math.Exp(r.Best[j].Score - logZ)})
+		found := r.Best[:min(k, len(r.Best))]
+		l, err := o.lattice(beam.Scorer, i, found)
+		if err != nil {
+			return nil, err
 		}
+		o.explain(&taggings[i], l, found, k)
 	}
 	return taggings, err
+}
+
+func (o *searchOutput) explain(t *result.Tagging, l lattice, found []hypothesis, k int) {
+	marginals := l.marginals(len(o.tags))
+	describe(t, o.tags, func(word, tag int) float64 { return marginals[word][tag] })
+	// The search writes only well-formed sequences, in which a span ends unless an I follows.
+	ends := func(next int) bool { return o.tags[next][0] != 'I' }
+	t.Spans = o.task.probableSpans(t.Tags, func(span corpus.Span) float64 {
+		return l.probability(span.Start, found[0].Actions[span.Start:span.End], ends)
+	})
+	mass := 1.0
+	if l.pruned {
+		if t.Method = beamMethod; !o.global {
+			mass = min(math.Exp(l.logZ), 1)
+			t.BeamMass = mass
+		}
+	}
+	for _, h := range found {
+		t.Alternatives = append(t.Alternatives, result.TagSequence{Tags: o.system.Tags(h.State), Probability: mass * l.probability(0, h.Actions, nil)})
+	}
+	if t.Probability = t.Alternatives[0].Probability; k == 1 {
+		t.Alternatives = nil
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/structure/chain"
 	"github.com/trellis/trellis/lib/train"
@@ -47,9 +48,14 @@ func TestProbabilitiesEqualSumsOverAllSequences(t *testing.T) {
 	iob2.Scheme = corpus.IOB2
 	segments := Window(model.Quick).With(model.SLL)
 	segments.Output = SegmentsOutput
-	for _, c := range []Config{Window(model.Quick), iob2, Window(model.Quick).With(model.SLL), segments} {
+	localHistory := BeamTagger(model.Quick).With(model.WLL)
+	localHistory.Scheme = corpus.IOB2
+	for _, c := range []Config{Window(model.Quick), iob2, Window(model.Quick).With(model.SLL), segments, BeamTagger(model.Quick), localHistory} {
 		m, _ := start(t, c, tiny())
 		tagging := must(m.Explain(tiny().Train, 10_000))[0].Tagging
+		if tagging.Method != exactMethod {
+			t.Errorf("%s has the method %q", c.Name(), tagging.Method)
+		}
 		sum := func(holds func(tags []string) bool) (total float64) {
 			for _, a := range tagging.Alternatives {
 				if holds(a.Tags) {
@@ -78,9 +84,53 @@ func TestProbabilitiesEqualSumsOverAllSequences(t *testing.T) {
 			}
 		}
 		illegal := sum(func(tags []string) bool { _, dropped := c.Scheme.Strict(tags); return dropped > 0 })
-		if (illegal > 0) != (c.Loss == model.WLL) {
+		if (illegal > 0) != (c.Loss == model.WLL && c.Output == ChainOutput) {
 			t.Errorf("%s gives ill-formed sequences the probability %v", c.Name(), illegal)
 		}
+	}
+}
+
+// A beam that is wide enough lists every sequence with its score, and owes nothing to the lattice.
+func TestALatticeAgreesWithTheListOfAllSequences(t *testing.T) {
+	sentences := []corpus.Sentence{{Words: strings.Fields("Mira left New York today too")}}
+	for _, c := range []Config{BeamTagger(model.Quick), EncoderDecoder(model.Quick)} {
+		c.Encoder, c.Hidden = WindowEncoder, 8
+		m, _ := start(t, c, tiny())
+		tagging, o := must(m.Explain(sentences, 1))[0].Tagging, m.output.(*searchOutput)
+		b := nn.NewBatch(train.Pack([]int{6}, predictionBatch, nil)[0], nn.Examples(sentences), nil)
+		o.stepper.feed(b)
+		beam, lengths, err := o.beam(b, 10_000)
+		must(0, err)
+		z, own, third := 0.0, 0.0, make([]float64, len(m.tags))
+		for _, h := range must(beam.Decode(lengths))[0].Best {
+			p := math.Exp(h.Score)
+			z, third[h.Actions[2]] = z+p, third[h.Actions[2]]+p
+			if slices.Equal(names(m.tags, h.Actions), tagging.Tags) {
+				own = p
+			}
+		}
+		mass := 1.0
+		if c.Output == DecoderOutput {
+			if mass = tagging.BeamMass; tagging.Method != beamMethod || !(mass > 0.3 && mass < 0.99) {
+				t.Errorf("the decoder has the method %q, and the mass %v", tagging.Method, mass)
+			}
+		}
+		if math.Abs(tagging.Probability*z/own-1) > 1e-4 || tagging.Alternatives != nil {
+			t.Errorf("%s: got %v, want %v", c.Name(), tagging.Probability, own/z)
+		}
+		for tag, p := range third { // What the lattice holds of a tag can only be too little, and by no more than it lacks.
+			if lacking := p/z - mass*tagging.Marginals[2][tag]; lacking < -1e-5 || lacking > 1-mass+1e-5 {
+				t.Errorf("%s: tag %d lacks %v, with the mass %v", c.Name(), tag, lacking, mass)
+			}
+		}
+	}
+}
+
+func TestANameTellsOfChangedInputsAndNotOfSizes(t *testing.T) {
+	c := Lample2016(model.Quick)
+	c.Hidden, c.Vectors, c.Characters = 7, filepath.Join("some", "own.txt"), "none"
+	if got := c.Name(); got != "lample2016 SLL (vectors=own.txt characters=none)" {
+		t.Errorf("got %s", got)
 	}
 }
 
