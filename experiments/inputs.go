@@ -3,6 +3,7 @@ package experiments
 import (
 	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,8 +25,22 @@ const (
 	rankingFile    = "ranking-lm.txt"
 )
 
-// teachers are the corpora that teach those tags.
-var teachers = map[corpus.Task]string{corpus.POS: "ewt", corpus.Chunk: "conll2000"}
+// makers are the models that make them, and what those learn from.
+var makers = struct {
+	tagger   func(model.Profile) tagger.Config
+	teachers map[corpus.Task]string
+	lm       func(model.Profile) lm.Config
+	text     func(context.Context, io.Writer) (*corpus.Corpus, error)
+}{
+	tagger: func(p model.Profile) tagger.Config {
+		c := tagger.Window(p).With(model.SLL)
+		c.Vectors = "glove"
+		return c
+	},
+	teachers: map[corpus.Task]string{corpus.POS: "ewt", corpus.Chunk: "conll2000"},
+	lm:       lm.Ranking,
+	text:     lm.Text,
+}
 
 // inputs are a cell's settings and corpus, with the other models' products in place.
 type inputs struct {
@@ -68,14 +83,13 @@ func (r *Runner) inputs(ctx context.Context, t task) (in inputs, err error) {
 	return in, nil
 }
 
-// annotate adds a layer to all three splits, as predicted by the window network with SLL and GloVe.
+// annotate adds a layer to all three splits, as a tagger predicts it.
 func (r *Runner) annotate(ctx context.Context, c corpus.Corpus, layer corpus.Task) (*corpus.Corpus, error) {
-	teacher, err := data.Load(ctx, teachers[layer], layer, r.Log)
+	teacher, err := data.Load(ctx, makers.teachers[layer], layer, r.Log)
 	if err != nil {
 		return nil, err
 	}
-	recipe := tagger.Window(r.Profile).With(model.SLL)
-	recipe.Vectors = "glove"
+	recipe := makers.tagger(r.Profile)
 	m, err := store.Obtain(ctx, recipe, teacher, r.Log)
 	if err != nil {
 		return nil, err
@@ -85,16 +99,16 @@ func (r *Runner) annotate(ctx context.Context, c corpus.Corpus, layer corpus.Tas
 			return nil, err
 		}
 	}
-	c.Notes = append(slices.Clip(c.Notes), fmt.Sprintf("its %s tags are predicted by window SLL with GloVe, trained on %s", layer, teacher.Name))
+	c.Notes = append(slices.Clip(c.Notes), fmt.Sprintf("its %s tags are predicted by %s, trained on %s", layer, recipe.Name(), teacher.Name))
 	return &c, nil
 }
 
 func (r *Runner) learnVectors(ctx context.Context) (path string, err error) {
-	text, err := lm.Text(ctx, r.Log)
+	text, err := makers.text(ctx, r.Log)
 	if err != nil {
 		return "", err
 	}
-	m, err := store.Obtain(ctx, lm.Ranking(r.Profile), text, r.Log)
+	m, err := store.Obtain(ctx, makers.lm(r.Profile), text, r.Log)
 	if err != nil {
 		return "", err
 	}
@@ -109,7 +123,7 @@ func portable(run result.Run) result.Run {
 	run.Settings = slices.Clone(run.Settings)
 	for i, setting := range run.Settings {
 		if setting.Key == "vectors" && filepath.Base(setting.Value) == rankingFile {
-			run.Settings[i].Value = "ranking-lm"
+			run.Settings[i].Value, run.Name = "ranking-lm", strings.Replace(run.Name, rankingFile, "ranking-lm", 1)
 		}
 	}
 	return run
