@@ -47,7 +47,7 @@ func Gazetteers(ctx context.Context, log io.Writer) ([]Gazetteer, error) {
 			}
 			for line := range strings.Lines(string(text)) {
 				if name := listedName(line, strings.HasPrefix(file, "dist.")); name != "" && !seen[name] {
-					seen[name], gazetteer.Entries = true, append(gazetteer.Entries, corpus.Tokenise(name))
+					seen[name], gazetteer.Entries = true, append(gazetteer.Entries, corpus.TokenisePenn(name))
 				}
 			}
 		}

@@ -68,9 +68,9 @@ func paragraphsOf(source, text string) ([][]string, error) {
 			paragraphs = append(paragraphs, strings.Fields(first))
 		case source == "gap" && i > 0:
 			second, _, _ := strings.Cut(rest, "\t")
-			paragraphs = append(paragraphs, corpus.Tokenise(second))
+			paragraphs = append(paragraphs, corpus.TokenisePenn(second))
 		case source == "wikinews":
-			paragraphs = append(paragraphs, corpus.Tokenise(line))
+			paragraphs = append(paragraphs, corpus.TokenisePenn(line))
 		}
 	}
 	return paragraphs, nil

@@ -27,7 +27,7 @@ func ReadNames(path string) ([]string, error) {
 		if cut < 0 {
 			return nil, src.errorAt(src.number, errors.New("expected a class, a tab and a name"))
 		}
-		entries = append(entries, trim(line[:cut])+"\t"+strings.Join(Tokenise(line[cut+1:]), " "))
+		entries = append(entries, trim(line[:cut])+"\t"+strings.Join(TokenisePenn(line[cut+1:]), " "))
 	}
 	if src.err == nil && len(entries) == 0 {
 		return nil, fmt.Errorf("%s holds no names", src.name)

@@ -26,6 +26,8 @@ func (t *textSyntax) parse(r *Record) error {
 	split := Tokenise
 	if t.segmented {
 		split = strings.Fields
+	} else if t.task == Chunk || t.task == NER {
+		split = TokenisePenn
 	}
 	runs := strings.Fields(r.Lines[r.rows[0]])
 	for i := 1; i < len(runs) && !t.segmented; i++ {

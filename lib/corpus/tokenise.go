@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 var (
@@ -35,24 +34,27 @@ func setOf(words string) map[string]bool {
 	return set
 }
 
-// Tokenise splits English text much as the Penn Treebank does: punctuation and clitics (do n't, Mira 's) stand alone,
-// while abbreviations, numbers, hyphenated words and addresses stay whole. It changes no character, so brackets and
-// quotation marks stay as typed. Text that is already tokenised comes back as it is.
-func Tokenise(text string) []string {
+// TokenisePenn splits English text much as the Penn Treebank and the CoNLL corpora of chunks and entities do: punctuation
+// and clitics (do n't, Mira 's) stand alone, while abbreviations, numbers, hyphenated words and addresses stay whole.
+// It changes no character, so brackets and quotation marks stay as typed. Text that is already tokenised comes back as it is.
+func TokenisePenn(text string) []string { return tokenise(text, token, abbreviations, appendWithClitics) }
+
+// tokenise cuts each run of characters into matches of pattern, and has add append each match as one word or more.
+func tokenise(text string, pattern *regexp.Regexp, abbreviations map[string]bool, add func(words []string, word string) []string) []string {
 	words := []string{}
 	runs := strings.Fields(text)
 	for i, run := range runs {
 		for run != "" {
 			word := run
 			if strings.ContainsFunc(run, func(r rune) bool { return !unicode.IsLetter(r) }) {
-				word = token.FindString(run)
+				word = pattern.FindString(run)
 			}
 			rest := run[len(word):]
 			initial := len(word) == 1 && word != "I" && unicode.IsUpper(rune(word[0])) && i < len(runs)-1
 			if strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "..") && (abbreviations[word] || initial) {
 				word, rest = run[:len(word)+1], rest[1:]
 			}
-			words, run = appendWithClitics(words, word), rest
+			words, run = add(words, word), rest
 		}
 	}
 	return words
@@ -70,17 +72,3 @@ func appendWithClitics(words []string, word string) []string {
 	return append(words, word)
 }
 
-// Characters splits words into the units that a segmenter tags: one code point each, without white space.
-func Characters(words ...string) []string {
-	var characters []string
-	for _, word := range words {
-		for word != "" {
-			r, size := utf8.DecodeRuneInString(word)
-			if !unicode.IsSpace(r) {
-				characters = append(characters, word[:size])
-			}
-			word = word[size:]
-		}
-	}
-	return characters
-}
