@@ -11,6 +11,9 @@ const (
 	SLL Loss = "sll" // global: whole structures
 )
 
+// Hinge asks that gold beat each rival by a margin, and normalises nothing. Parsers have it.
+const Hinge Loss = "hinge"
+
 // UnmarshalText also takes "local" and "global".
 func (l *Loss) UnmarshalText(text []byte) error {
 	switch *l = Loss(strings.ToLower(string(text))); *l {

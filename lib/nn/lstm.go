@@ -87,7 +87,12 @@ func (l Cell) Run(p *Pass, s Sequences, x *Node) *Node {
 
 // Step is one step of the recurrence, as a decoder takes it. x is [rows, inputs]; h and c are [rows, hidden].
 func (l Cell) Step(p *Pass, x, h, c *Node) (nextH, nextC *Node) {
-	z := Reshape(Add(l.input.Apply(p, x), MatMul(h, p.Weights(l.recurrent))), h.Shape().Dim(0), lstmBlocks, -1)
+	return advance(Add(l.input.Apply(p, x), MatMul(h, p.Weights(l.recurrent))), c)
+}
+
+// advance is the recurrence from z = xW + hU + b on.
+func advance(z, c *Node) (nextH, nextC *Node) {
+	z = Reshape(z, c.Shape().Dim(0), lstmBlocks, -1)
 	c = Add(Mul(Sigmoid(block(z, forgetGate)), c), Mul(Sigmoid(block(z, inputGate)), Tanh(block(z, candidate))))
 	return Mul(Sigmoid(block(z, outputGate)), Tanh(c)), c
 }

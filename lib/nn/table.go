@@ -40,6 +40,9 @@ func (n *Network) Constants(name string, compute func() []float32) (values []flo
 // Row is one row of the table itself, not a copy.
 func (t *Table) Row(i int32) []float32 { return t.values[int(i)*t.dim:][:t.dim] }
 
+// Values is the whole table itself, row after row.
+func (t *Table) Values() []float32 { return t.values }
+
 // A Use adds one row of a table to the vector of one cell.
 type Use struct{ Cell, Row int32 }
 

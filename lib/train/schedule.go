@@ -29,6 +29,11 @@ func (s Schedule) length(stepsPerEpoch int) float64 {
 	return min(math.Round(epochs), max(mostEpochs, math.Ceil(fewestSteps/float64(stepsPerEpoch))))
 }
 
+// Updates is about how many steps a run takes, if no patience ends it early.
+func (s Schedule) Updates(stepsPerEpoch int) float64 {
+	return s.length(stepsPerEpoch) * float64(stepsPerEpoch)
+}
+
 // rate is the learning rate when that share of the run is done.
 func (s Schedule) rate(done float64) float64 {
 	return s.Rate * min(done/warmUp, (1-done)/(1-warmUp))

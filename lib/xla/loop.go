@@ -87,13 +87,6 @@ func Delay(x *Node, steps int) *Node {
 // The gradient is a second loop the other way, in which GoMLX differentiates step.
 func Scan(direction Direction, initial *Node, inputs, weights []*Node, step func(carry *Node, inputs, weights []*Node) *Node) *Node {
 	n, k := Steps(inputs[0]), len(inputs)
-	row := func(xs []*Node, t *Node) []*Node {
-		values := make([]*Node, len(xs))
-		for i, x := range xs {
-			values[i] = At(x, t)
-		}
-		return values
-	}
 	stack := BroadcastPrefix(ZerosLike(initial), inputs[0].Shape().Dim(0))
 	read := slices.Concat(inputs, weights)
 	forward := For(n, direction, []*Node{initial, stack, stack}, read, func(t *Node, s, read []*Node) []*Node {
@@ -112,14 +105,28 @@ func Scan(direction Direction, initial *Node, inputs, weights []*Node, step func
 			carry, xs, ws := At(read[1], t), row(read[2:2+k], t), read[2+k:]
 			upstream := StopGradient(Add(sums[0], At(read[0], t)))
 			d := Gradient(ReduceAllSum(Mul(step(carry, xs, ws), upstream)), slices.Concat([]*Node{carry}, xs, ws)...)
-			for i := 1; i < len(d); i++ {
-				if i <= k {
-					d[i] = Put(sums[i], t, d[i])
-				} else {
-					d[i] = Add(sums[i], d[i])
-				}
-			}
-			return d
+			return accumulate(sums, d, t, k)
 		})
 	})
+}
+
+// row is each x at step t.
+func row(xs []*Node, t *Node) []*Node {
+	values := make([]*Node, len(xs))
+	for i, x := range xs {
+		values[i] = At(x, t)
+	}
+	return values
+}
+
+// accumulate joins step t's gradients, d, to those so far. After the first, which stays, come k inputs and then the weights.
+func accumulate(sums, d []*Node, t *Node, k int) []*Node {
+	for i := 1; i < len(d); i++ {
+		if i <= k {
+			d[i] = Put(sums[i], t, d[i])
+		} else {
+			d[i] = Add(sums[i], d[i])
+		}
+	}
+	return d
 }
