@@ -10,7 +10,7 @@ import (
 // presets are what Config.Name compares a recipe with.
 var presets = []func(model.Profile) Config{
 	LinearCRF, Window, SentenceCNN, FFNNCRF, TanhCRF, LSTM, BiLSTM, EncoderDecoder, BiLSTMCRF, LabelEmbeddingCRF,
-	Huang2015, Lample2016, Chiu2016, SemiCRF, He2017, BeamTagger,
+	Huang2015, Lample2016, Chiu2016, SemiCRF, He2017, BeamTagger, Lin2009, Passos2014, Luo2015,
 }
 
 // plain has the choices that the presets share. All train with Adam, whatever their papers used.
@@ -21,7 +21,7 @@ func plain(preset string, p model.Profile) Config {
 		Base: model.Base{Preset: preset, Profile: p, Seed: 1, Schedule: train.Schedule{
 			Steps: model.Pick(p, 1500, 5000, 20000), Batch: 768, Rate: 0.004, Patience: 10,
 		}},
-		Words:  words,
+		Words: words, Text: builtin,
 		Radius: 2, Hidden: 100, Layers: 1, Activation: Tanh,
 		Output: ChainOutput, Loss: model.SLL, Scheme: corpus.IOBES, Transitions: TableTransitions, Beam: 1,
 		Dropout: 0.3, SparseDropout: 0.3, Clip: 1,
@@ -50,6 +50,33 @@ func LinearCRF(p model.Profile) Config {
 	c := plain("linear-crf", p)
 	c.Encoder, c.Features, c.Templates = NoEncoder, nil, model.List{"words", "affixes", "shape", "pos", "focus"}
 	c.Steps, c.Rate, c.Clip = model.Pick(p, 1000, 2500, 10000), 0.03, 0
+	return c
+}
+
+// Lin2009 is the CRF of Lin and Wu (2009), whose features include the k-means clusters of the words and phrases of
+// unlabelled text. The setting clusters=none leaves them out.
+func Lin2009(p model.Profile) Config {
+	c := LinearCRF(p)
+	c.Preset, c.Templates = "lin2009", append(c.Templates, "clusters")
+	c.Clusters, c.Steps = model.Pick(p, model.List{"64", "256"}, model.List{"64", "256", "1024"}, model.List{"64", "256", "1024"}), model.Pick(p, 800, 1600, 10000)
+	return c
+}
+
+// Passos2014 is the system of Passos, Kumar and McCallum (2014): two stacked CRFs with gazetteers, and with vectors of
+// phrases that learned to predict both their contexts and the lexicons that list them. With infusion=false they learn only the first.
+func Passos2014(p model.Profile) Config {
+	c := LinearCRF(p)
+	c.Preset, c.Templates, c.Stacked = "passos2014", append(c.Templates, "gazetteer"), true
+	c.PhraseVectors, c.Infusion, c.InputDropout, c.Steps = 50, true, 0.1, model.Pick(p, 500, 1400, 10000)
+	return c
+}
+
+// Luo2015 is the joint model of Luo et al. (2015): a sparse semi-Markov CRF in which a segment takes a type and
+// a link to a table of names. With linking=false the table is only a gazetteer.
+func Luo2015(p model.Profile) Config {
+	c := LinearCRF(p)
+	c.Preset, c.Templates, c.Output, c.Linking = "luo2015", append(c.Templates, "gazetteer"), SegmentsOutput, true
+	c.Steps = model.Pick(p, 500, 1400, 10000)
 	return c
 }
 
@@ -146,8 +173,8 @@ func SemiCRF(p model.Profile) Config {
 func He2017(p model.Profile) Config {
 	c := plain("he2017", p)
 	c.Encoder, c.Features, c.Scheme, c.Loss, c.Constrained = HighwayEncoder, nil, corpus.IOB2, model.WLL, true
-	c.Hidden, c.Layers, c.Steps = model.Pick(p, 64, 128, 300), model.Pick(p, 2, 4, 8), model.Pick(p, 1200, 12000, 200000)
-	c.Dropout, c.InputDropout, c.Rate = 0.1, 0.2, 0.003
+	c.Hidden, c.Layers, c.Steps = model.Pick(p, 64, 128, 300), model.Pick(p, 2, 4, 8), model.Pick(p, 1200, 33000, 200000)
+	c.Dropout, c.InputDropout, c.Rate = model.Pick(p, 0.1, 0.15, 0.1), model.Pick(p, 0.2, 0.3, 0.2), 0.003
 	return c
 }
 
