@@ -6,8 +6,6 @@ import (
 	"strings"
 )
 
-const maxTreeNodes = 20 * maxWords
-
 // markupLine matches what treebanks put between their trees: comments, the Penn Treebank's notice and the Chinese Treebank's SGML.
 var markupLine = regexp.MustCompile(`^(?:#|%%|//|;;|\*x\*|<.*>$)`)
 
@@ -77,7 +75,7 @@ func (b *bracketSyntax) seek(src *source) (found bool, err error) {
 func (b *bracketSyntax) scan(src *source, r *Record) (*bracket, error) {
 	var open []*bracket
 	fault := func(format string, args ...any) error { return src.errorAt(r.Line, fmt.Errorf(format, args...)) }
-	for line, items := b.rest, 0; ; {
+	for line, items, size := b.rest, 0, 0; ; {
 		if b.rest = trim(b.rest); b.rest == "" {
 			r.Lines = append(r.Lines, line)
 			var more bool
@@ -86,13 +84,13 @@ func (b *bracketSyntax) scan(src *source, r *Record) (*bracket, error) {
 			} else if !more {
 				return nil, fault("the tree that starts here is never closed: it lacks %d closing bracket(s)", len(open))
 			}
-			if b.rest = line; len(r.Lines) > maxTreeNodes {
-				return nil, fault("the tree that starts here is over the limit of %d lines: is a closing bracket missing?", maxTreeNodes)
+			if b.rest, size = line, size+len(line); len(r.Lines) > maxSentenceLines || size > maxSentenceBytes {
+				return nil, fault("the tree that starts here is over the limit of %d lines or %d bytes: is a closing bracket missing?", maxSentenceLines, maxSentenceBytes)
 			}
 			continue
 		}
-		if items++; items > 3*maxTreeNodes {
-			return nil, fault("the tree that starts here is over the limit of %d nodes: is a closing bracket missing?", maxTreeNodes)
+		if items++; items > maxTreeItems {
+			return nil, fault("the tree that starts here is over the limit of %d brackets, labels and words: is a closing bracket missing?", maxTreeItems)
 		}
 		switch b.rest[0] {
 		case '(':
@@ -100,7 +98,7 @@ func (b *bracketSyntax) scan(src *source, r *Record) (*bracket, error) {
 			if len(open) > 0 {
 				open[len(open)-1].children = append(open[len(open)-1].children, node)
 			}
-			if open, b.rest = append(open, node), b.rest[1:]; len(open) > maxTreeDepth+1 {
+			if open, b.rest = append(open, node), b.rest[1:]; len(open) > maxTreeDepth {
 				return nil, fault("the tree that starts here is deeper than the limit of %d: is a closing bracket missing?", maxTreeDepth)
 			}
 		case ')':

@@ -9,7 +9,8 @@ import (
 var (
 	treeStart   = regexp.MustCompile(`^\(\s*[^\s()]*\s*\(`)
 	leafText    = regexp.MustCompile(`\(\s*([^\s()]+)\s+([^\s()]+)(?:\s+([^\s()]+))?\s*\)`)
-	outerRemark = regexp.MustCompile(`^\(\s*\((?s:.*)\(ID\s|^\(\s*\(CODE\s`)
+	outerRemark = regexp.MustCompile(`^\(\s*(?:ROOT)?\s*\((?:CODE\s|(?s:.*)\(ID\s)`)
+	bareTrace   = regexp.MustCompile(`^\*(?:pro|con|exp|arb|T|ICH)\*`)
 )
 
 // A dialect is the habits of one treebank's files.
@@ -47,7 +48,7 @@ func holdsTrees(lines []string) bool {
 
 // dialectOf weighs the first lines of a file.
 func dialectOf(lines []string) dialect {
-	const enough = 1 << 14 // bytes
+	const enough = 1 << 13 // bytes
 	var sample strings.Builder
 	for _, line := range treeLines(lines) {
 		if sample.WriteString(line[:min(len(line), enough)] + "\n"); sample.Len() > enough {
@@ -59,9 +60,14 @@ func dialectOf(lines []string) dialect {
 	having := func(is func(tag, word, lemma string) bool) int {
 		return count(leaves, func(leaf []string) bool { return is(leaf[1], leaf[2], leaf[3]) })
 	}
-	d := dialect{historical: outerRemark.MatchString(text)}
+	var d dialect
+	d.historical = outerRemark.MatchString(text) ||
+		having(func(tag, word, _ string) bool {
+			return !strings.EqualFold(tag, "-NONE-") && bareTrace.MatchString(word)
+		}) > 0
 	d.annotated = having(func(tag, _, _ string) bool { return tag == "lemma" || tag == "ID-CORPUS" }) > 0
-	d.lemmaSuffix = d.historical && having(func(_, word, _ string) bool { return word == ".-." || word == ",-," }) > 0
+	d.lemmaSuffix = d.historical && (having(func(_, word, _ string) bool { return word == ".-." || word == ",-," }) > 0 ||
+		3*having(func(tag, word, _ string) bool { return tag != "ID" && tag != "CODE" && strings.Contains(word, "-") }) > 2*len(leaves))
 	d.lemmaAtom = !d.annotated && having(func(_, word, lemma string) bool { return strings.EqualFold(word, lemma) }) > 0 &&
 		2*having(func(_, _, lemma string) bool { return lemma != "" }) > len(leaves)
 	d.small = 2*having(func(tag, _, _ string) bool { return tag == strings.ToLower(tag) && isPOSInAnyCase(tag) }) > len(leaves)

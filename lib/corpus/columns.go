@@ -55,8 +55,7 @@ func newColumnSyntax(t *table, options Options, why purpose, labels *labelBook) 
 	c.least = slices.Max(append([]int{c.word, c.sentence}, c.used...)) + 1
 	for _, i := range c.used {
 		if kind := l.columns[i]; kind == POSColumn || kind == XPOSColumn {
-			c.smallPOS[i] = t.share(i, isKnownPOS) >= 0.4 &&
-				t.share(i, func(tag string) bool { return isPOSInAnyCase(tag) || tag == strings.ToUpper(tag) }) >= 0.85
+			c.smallPOS[i] = t.holdsKnownPOS(i)
 			continue
 		}
 		c.unlettered[i] = t.share(i, isLabelledTag) == 0 && t.share(i, isSpanTag) < 1 && t.share(i, isLetterTag) == 0 &&

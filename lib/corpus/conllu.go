@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,14 +19,35 @@ const (
 	conlluFields  = 10
 )
 
-// miscKeys name the attributes of the MISC field that hold span tags.
-var miscKeys = map[Task]string{Chunk: "Chunk=", NER: "NER="}
-
 // conlluSyntax is CoNLL-U and CoNLL-X. Multiword tokens and empty nodes are carried along, but are not words.
 type conlluSyntax struct {
 	task    Task
 	purpose purpose
 	labels  *labelBook
+
+	smallPOS, smallXPOS bool // the field has Penn or universal tags, some in small letters
+	capitalRelations    bool // most relations are UD's, but in capitals
+}
+
+func newCoNLLUSyntax(lines []string, task Task, why purpose, labels *labelBook) conlluSyntax {
+	t := &table{}
+	for _, line := range lines {
+		if fields := splitCoNLL(nil, line); isCoNLLRow(fields) && isNumber(fields[fieldID]) {
+			t.rows = append(t.rows, fields)
+		}
+	}
+	small := func(field int) bool {
+		return t.holdsKnownPOS(field) && t.share(field, func(tag string) bool { return tag != strings.ToUpper(tag) && isPOSInAnyCase(tag) }) > 0
+	}
+	capitals := t.share(fieldRelation, func(relation string) bool {
+		name, _, _ := strings.Cut(relation, ":")
+		return isCapitals(name) && universalRelations[strings.ToLower(name)]
+	})
+	return conlluSyntax{task, why, labels, small(fieldUPOS), small(fieldXPOS), capitals >= 0.85}
+}
+
+func isCoNLLRow(fields []string) bool {
+	return len(fields) >= 8 && len(fields) <= conlluFields && isRowID(fields[fieldID]) && (fields[fieldHead] == "_" || isNumber(fields[fieldHead]))
 }
 
 // splitCoNLL splits at tabs only, so that a form may hold spaces, unless tabs give too few fields and spaces give ten or eight.
@@ -115,19 +135,26 @@ func (c conlluSyntax) parse(r *Record) error {
 		if isBlankField(tag) && c.task == POS && c.purpose == asGold {
 			return r.errorf(wordRows[i], "the word %q has no UPOS tag", s.Words[i])
 		}
-		if tag != "" && tag[len(tag)-1] >= 'a' && universalTags[strings.ToUpper(tag)] && allUniversal(s.POS) {
-			s.POS[i] = strings.ToUpper(tag)
-		}
 	}
+	c.recase(s, layers[fieldRelation])
 	if word, err := c.parseHeads(s, layers[fieldHead], layers[fieldRelation]); err != nil && c.purpose != asInput {
 		return r.errorf(wordRows[word], "%v%s", err, sentenceID(r))
 	}
 	return c.parseMisc(r, layers[fieldMisc], wordRows)
 }
 
-// allUniversal tells UPOS in small letters from a CoNLL-X tag set that happens to share a few names with it.
-func allUniversal(tags []string) bool {
-	return !slices.ContainsFunc(tags, func(tag string) bool { return !universalTags[strings.ToUpper(tag)] })
+func (c conlluSyntax) recase(s *Sentence, relations []string) {
+	for i := range s.Words {
+		if c.smallPOS && s.POS != nil && isPOSInAnyCase(s.POS[i]) {
+			s.POS[i] = strings.ToUpper(s.POS[i])
+		}
+		if c.smallXPOS && s.XPOS != nil && isPOSInAnyCase(s.XPOS[i]) {
+			s.XPOS[i] = strings.ToUpper(s.XPOS[i])
+		}
+		if c.capitalRelations {
+			relations[i] = strings.ToLower(relations[i])
+		}
+	}
 }
 
 func isBlankField(field string) bool { return field == "_" || field == "" }
@@ -140,34 +167,9 @@ func filled(layer []string) []string {
 	return layer
 }
 
-// parseMisc reads the span tags that fill writes. A word without one is outside any span.
-func (c conlluSyntax) parseMisc(r *Record, misc []string, wordRows []int) error {
-	for _, task := range []Task{Chunk, NER} {
-		var tags []string
-		for i, field := range misc {
-			if !strings.Contains(field, miscKeys[task]) {
-				continue
-			}
-			for attribute := range strings.SplitSeq(field, "|") {
-				tag, ok := strings.CutPrefix(attribute, miscKeys[task])
-				if !ok {
-					continue
-				}
-				if tags == nil {
-					tags = IOB2.Tags(nil, len(misc))
-				}
-				if tags[i], ok = c.labels.standard(tag); !ok && task == c.task && c.purpose != asInput {
-					return r.errorf(wordRows[i], "%q is not a tag such as %sB-PER", attribute, miscKeys[task])
-				}
-			}
-		}
-		if spans, _ := Spans(tags); tags != nil && task == Chunk {
-			r.Sentence.Chunks = spans
-		} else if tags != nil {
-			r.Sentence.Entities = spans
-		}
-	}
-	return nil
+func (c conlluSyntax) notes() []string {
+	return said(
+		noteIf(c.smallPOS || c.smallXPOS, "POS tags in small letters are read as capitals"),
+		noteIf(c.capitalRelations, "relations in capitals are read in small letters"),
+	)
 }
-
-func (conlluSyntax) notes() []string { return nil }

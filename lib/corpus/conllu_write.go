@@ -60,13 +60,6 @@ func (conlluSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, er
 	return r.withRows(rows), nil
 }
 
-func withAttribute(misc, key, value string) string {
-	others := slices.DeleteFunc(strings.Split(misc, "|"), func(attribute string) bool {
-		return isBlankField(attribute) || strings.HasPrefix(attribute, key)
-	})
-	return strings.Join(append(others, key+value), "|")
-}
-
 // asCoNLLU writes a record of another format with predicted's arcs. The file's own tags come before predicted's,
 // in XPOS unless they are universal.
 func (r *Record) asCoNLLU(predicted Sentence) ([]string, error) {

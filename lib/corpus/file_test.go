@@ -21,6 +21,7 @@ const (
 		"1\t12 500\t_\tNUM\t_\t_\t0\troot\t_\t_\n2\t12\u00a0500\t_\tNUM\t_\t_\t1\tconj\t_\t_\n\n"
 	propBankFile = "d\t0\t0\tMira\tNNP\t(TOP(S(NP*)\t-\t-\t(ARG0*)\nd\t0\t1\tsings\tVBZ\t(VP*\tsing\tsing.01\t(V*)\n" +
 		"d\t0\t2\t(\t-LRB-\t(NP*\t-\t-\t(ARG1*\nd\t0\t3\t*\tSYM\t*))))\t-\t-\t*)\n\nd\t1\t0\tOh\tUH\t(TOP*)\t-\t-\n\n"
+	treeFile  = "( (S\n    (NP-SBJ=2 (NNP Zoë) )\n    (VP (VBZ sings))))\n\n(ROOT (UH Oh))\n"
 	propsFile = "-\t(A0*)\nsing\t(V*)\n\n-\n\n"
 )
 
@@ -87,7 +88,7 @@ var savings = map[string]func(string) string{
 func TestEveryFormatSurvivesSaving(t *testing.T) {
 	for format, clean := range map[Format]string{
 		Columns: entityFile, CoNLLU: conlluFile, PropBank: propBankFile, Props: propsFile,
-		Text: "Zoë doesn't sing.\nShe hums, softly, all day long.\n", Segmented: "我们 喜欢 猫 。\n猫 睡觉\n",
+		Brackets: treeFile, Text: "Zoë doesn't sing.\nShe hums, softly, all day long.\n", Segmented: "我们 喜欢 猫 。\n猫 睡觉\n",
 	} {
 		want := read(t, clean, Options{})
 		if want.Format != format || len(want.Sentences) != 2 || want.Notes != nil {

@@ -1,6 +1,9 @@
 package corpus
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // A lineKind is the part that a line plays in a file.
 type lineKind int
@@ -42,11 +45,11 @@ func (r *Reader) gather(record *Record) error {
 
 func (r *Reader) gatherLines(syntax lineSyntax, record *Record) error {
 	src := r.src
+	first, size := "", 0
 	take := func() {
 		line, _ := src.next()
-		record.Lines = append(record.Lines, line)
+		record.Lines, size = append(record.Lines, line), size+len(line)
 	}
-	first := ""
 	for line, ok := src.peek(0); ok; line, ok = src.peek(0) {
 		kind := commentLine
 		if src.number >= r.preamble {
@@ -54,6 +57,9 @@ func (r *Reader) gatherLines(syntax lineSyntax, record *Record) error {
 		}
 		if kind == gapLine && first != "" {
 			break
+		}
+		if len(record.Lines) >= maxSentenceLines || size > maxSentenceBytes {
+			return src.errorAt(src.number+1-len(record.Lines), fmt.Errorf("from here on, one sentence with its comments and blank lines is over the limit of %d lines or %d bytes", maxSentenceLines, maxSentenceBytes))
 		}
 		if take(); kind == gapLine || kind == commentLine {
 			continue
@@ -83,13 +89,13 @@ func (r *Reader) trailingLines(syntax lineSyntax) int {
 		return 1
 	}
 	blank := 0
-	for i := 0; ; i++ {
+	for i, size := 0, 0; ; i++ {
 		line, ok := r.src.peek(i)
 		if !ok {
 			return i
 		}
 		kind := syntax.kind(line, "")
-		if kind == wordLine {
+		if size += len(line); kind == wordLine || i > maxSentenceLines || size > maxSentenceBytes {
 			return blank
 		}
 		if kind == gapLine && blank == i && !strings.Contains(line, docStart) {

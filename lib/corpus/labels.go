@@ -12,6 +12,8 @@ var (
 	universalTags = setOf("ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X")
 	pennTags      = setOf(`CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP TO UH
 		VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB HYPH NFP ADD AFX GW XX -LRB- -RRB-`)
+	universalRelations = setOf(`acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse dislocated
+		expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct reparandum root vocative xcomp`)
 	chunkLabels  = setOf("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP")
 	entityLabels = setOf("PER LOC ORG MISC")
 )
@@ -19,6 +21,10 @@ var (
 func isPOSInAnyCase(tag string) bool {
 	tag = strings.ToUpper(tag)
 	return universalTags[tag] || pennTags[tag]
+}
+
+func allUniversal(tags []string) bool {
+	return !slices.ContainsFunc(tags, func(tag string) bool { return !universalTags[tag] })
 }
 
 // isKnownPOS is isPOSInAnyCase without the tags that are common English words.

@@ -46,6 +46,9 @@ func newLayout(t *table, options Options, why purpose) (layout, error) {
 	l.findWords(t)
 	l.findSpans(t, why)
 	l.findPOS(t, why)
+	if spans := slices.Concat(l.places(ChunkColumn), l.places(NERColumn)); l.task == "" && why == asGold && spans != nil {
+		l.task = Task(l.columns[slices.Max(spans)]) // wherever the POS tags are
+	}
 	l.settleTask()
 	if why != asInput && (l.task == Chunk || l.task == NER) && l.places(Column(l.task)) == nil {
 		// The user knows best: spans of either kind will do.
@@ -97,7 +100,7 @@ func (l *layout) settleTask() {
 	}
 }
 
-// findWords takes the first column that is neither numbers of sentences or words, nor span tags, nor empty.
+// findWords takes the first column that is neither numbers of sentences or words, nor tags, nor empty.
 func (l *layout) findWords(t *table) {
 	word := slices.Index(l.columns, WordColumn)
 	if word < 0 {
@@ -105,7 +108,9 @@ func (l *layout) findWords(t *table) {
 			numbered, _ := t.numbered(word)
 			counts := numbered && (word == 0 && l.numbered || word < t.width-2)
 			tags := len(t.rows) >= 3 && t.holdsSpanTags(word) && t.share(word, isSpanTag) > 0.9 && !t.holdsSpanTags(len(l.columns)-1)
-			if !counts && !tags && t.share(word, isFiller) < 1 {
+			pos := len(t.rows) >= 3 && t.holdsKnownPOS(word) && t.share(word+1, isKnownPOS) < 0.2 && !t.holdsSpanTags(word+1) && t.share(word+1, isCapitals) < 0.5
+			decimals := word < t.width-2 && t.share(word, isFloat) == 1
+			if !counts && !tags && !pos && !decimals && t.share(word, isFiller) < 1 {
 				break
 			}
 		}
@@ -117,7 +122,7 @@ func (l *layout) findWords(t *table) {
 		}
 		if numbered, repeats := t.numbered(i); numbered && repeats {
 			l.columns[i] = SentenceColumn
-		} else if numbered || t.header == nil && !t.holdsSpanTags(i) {
+		} else if numbered || t.header == nil && !t.holdsSpanTags(i) && !t.holdsKnownPOS(i) {
 			l.columns[i] = IgnoredColumn
 		}
 	}

@@ -70,6 +70,9 @@ func ParseColumns(list string) ([]Column, error) {
 
 // checked returns the options with their names in standard form, or the error for one that is unknown.
 func (o Options) checked() (_ Options, err error) {
+	if o.Skip < 0 || o.Skip >= maxSentenceLines {
+		return o, fmt.Errorf("--skip must be from 0 to %d, not %d", maxSentenceLines-1, o.Skip)
+	}
 	if o.Task != "" {
 		if o.Task, err = ParseTask(string(o.Task)); err != nil {
 			return o, err

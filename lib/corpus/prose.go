@@ -14,7 +14,7 @@ type proseSyntax struct {
 
 func (p *proseSyntax) gather(src *source, r *Record) error {
 	var sentence []string
-	for len(sentence) <= maxWords {
+	for size := 0; size <= maxTextBytes+1; { // Past that, parse refuses it.
 		if len(p.runs) == 0 {
 			line, more := src.next()
 			if p.runs = strings.Fields(line); !more && src.err != nil {
@@ -29,6 +29,7 @@ func (p *proseSyntax) gather(src *source, r *Record) error {
 		} else if endsSentence(sentence[len(sentence)-1], p.runs[0]) {
 			break
 		}
+		size += len(p.runs[0]) + 1
 		sentence, p.runs = append(sentence, p.runs[0]), p.runs[1:]
 	}
 	if sentence != nil {
@@ -42,7 +43,7 @@ func (p *proseSyntax) gather(src *source, r *Record) error {
 func endsSentence(run, next string) bool {
 	run = strings.TrimRight(run, `"')]”’»`)
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(next, `"'([“‘«¿¡*`))
-	if strings.TrimRight(run, ".!?") == run || !unicode.IsUpper(first) && !unicode.IsDigit(first) {
+	if len(run) > maxTextBytes || strings.TrimRight(run, ".!?") == run || !unicode.IsUpper(first) && !unicode.IsDigit(first) {
 		return false
 	}
 	words := Tokenise(run + " " + string(first))

@@ -121,7 +121,7 @@ func (r *Reader) read(record *Record) error {
 		return err
 	}
 	if n := len(record.Sentence.Words); n > maxWords {
-		return record.errorf(0, "the sentence has %d words, and the limit is %d: put each sentence on a line of its own", n, maxWords)
+		return record.errorf(0, "the sentence has %d words, and the limit is %d%s", n, maxWords, noteIf(r.format == Text, splitAdvice))
 	}
 	return nil
 }

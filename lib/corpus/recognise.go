@@ -1,11 +1,11 @@
 package corpus
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 const (
@@ -17,45 +17,71 @@ var jsonValue = regexp.MustCompile(`^(\[ *)?\{ *"[^"]*" *:`)
 
 // recognise sets the format, syntax, task and preamble for the file just opened.
 func (r *Reader) recognise() error {
-	src, skip := r.src, max(r.options.Skip, 0)
-	if r.format = r.options.Format; r.format == "" && strings.HasSuffix(strings.TrimSuffix(src.name, ".gz"), ".conllu") {
+	src, skip := r.src, r.options.Skip
+	if r.format = r.options.Format; r.format == "" && src.hasExtension(".conllu") {
 		r.format = CoNLLU
 	}
 	var lines []string
 	if r.format != Text && r.format != Prose && r.format != Segmented {
-		lines = src.sample(skip + sampleLines)
-		if lines = lines[min(skip, len(lines)):]; src.err != nil {
+		if lines = src.sample(skip, sampleLines); src.err != nil {
 			return src.err
 		}
 	}
-	content := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return trim(line) == "" || strings.HasPrefix(line, "# ") })
-	var sample *table
 	if r.format == "" && holdsTrees(lines) {
 		r.format = Brackets
 	}
+	if cells, ok := sheetSeparator(contentOf(lines)); ok && r.format != Columns && r.format != Brackets {
+		src.rewrite(cells.retab)
+		lines = src.sample(skip, sampleLines)
+		r.notes = append(r.notes, fileNote{src.name, fmt.Sprintf("read as a spreadsheet's cells, split by %s", cells)})
+	}
+	content := contentOf(lines)
 	if r.format == "" {
 		r.format = strictFormat(content, r.options.Task)
 	}
+	var sample *table
 	if r.format == "" || r.format == Columns {
 		sample = newTable(lines)
 	}
-	if r.format == "" {
-		if jsonValue.MatchString(strings.Join(content[:min(3, len(content))], " ")) {
-			return fmt.Errorf("%s: this looks like JSON: write it as a word and its tag a line; if it is plain text, pass --format text", src.name)
-		}
+	switch {
+	case r.format != "":
+	case jsonValue.MatchString(strings.Join(content[:min(3, len(content))], " ")):
+		return fmt.Errorf("%s: this looks like JSON: write it as a word and its tag a line; if it is plain text, pass --format text", src.name)
+	case sample.width == 1 && src.hasExtension(".conll"):
+		r.format = Columns
+	default:
 		r.format = looseFormat(sample, content, r.options.Task, r.purpose)
 	}
+	title, err := r.chooseSyntax(lines, sample)
+	if err != nil {
+		return fmt.Errorf("%s: %w", src.name, err)
+	}
+	r.task, r.preamble = cmp.Or(r.options.Task, r.task), skip+title
+	if title > 0 {
+		first := lines[slices.IndexFunc(lines, func(line string) bool { return trim(line) != "" })]
+		r.notes = append(r.notes, fileNote{src.name, fmt.Sprintf("the text down to line %d (%.40q) is read as a title or header, not as words", r.preamble, first)})
+	}
+	return nil
+}
 
-	var title int
+// contentOf leaves out blank lines, empty rows and comments.
+func contentOf(lines []string) []string {
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		return trim(line) == "" || strings.HasPrefix(strings.TrimPrefix(line, `"`), "# ") || len(line) > 6 && strings.Trim(line, `,;"`+"\t") == ""
+	})
+}
+
+// chooseSyntax sets the syntax of the format and the task that the file suggests, and counts the lines above the data.
+func (r *Reader) chooseSyntax(lines []string, sample *table) (title int, err error) {
 	switch r.format {
 	case Columns:
 		c, err := newColumnSyntax(sample, r.options, r.purpose, r.labels)
 		if err != nil {
-			return fmt.Errorf("%s: %w", src.name, err)
+			return 0, err
 		}
 		r.syntax, r.task, title = c, c.task, c.title(sample)
 	case CoNLLU, CoNLLX:
-		r.syntax, r.task = conlluSyntax{task: r.options.Task, purpose: r.purpose, labels: r.labels}, POS
+		r.syntax, r.task = newCoNLLUSyntax(lines, r.options.Task, r.purpose, r.labels), POS
 		title = titleAbove(lines, func(line string) bool {
 			return line != "" && line[0] >= '0' && line[0] <= '9' && len(appendFields(nil, line)) > 1
 		})
@@ -63,7 +89,8 @@ func (r *Reader) recognise() error {
 		r.syntax, r.task = roleSyntax{propBankLayout, r.purpose}, SRL
 		title = titleAbove(lines, func(line string) bool { return isPropBankRow(appendFields(nil, line)) })
 	case Props:
-		r.syntax, r.task = roleSyntax{propsLayoutOf(content), r.purpose}, SRL
+		r.syntax, r.task = roleSyntax{propsLayoutOf(contentOf(lines)), r.purpose}, SRL
+		title = titleAbove(lines, func(line string) bool { return isPropsRow(appendFields(nil, line)) })
 	case Brackets:
 		r.syntax, r.task, title = &bracketSyntax{dialect: dialectOf(lines), purpose: r.purpose}, Constituency, titleAbove(lines, opensTree)
 	case Prose:
@@ -73,76 +100,7 @@ func (r *Reader) recognise() error {
 	case Text:
 		r.syntax, r.task = &textSyntax{segmented: r.options.Task == Segment, task: r.options.Task}, ""
 	}
-	if r.options.Task != "" {
-		r.task = r.options.Task
-	}
-	if r.preamble = skip + title; title > 0 {
-		first := lines[slices.IndexFunc(lines, func(line string) bool { return trim(line) != "" })]
-		r.notes = append(r.notes, fileNote{src.name, fmt.Sprintf("the text down to line %d (%.40q) is read as a title or header, not as words", r.preamble, first)})
-	}
-	return nil
-}
-
-// strictFormat recognises the formats whose lines have a fixed shape, or returns "".
-func strictFormat(content []string, task Task) Format {
-	var conll, universal, propBank, props, dashes int
-	verb := false
-	for _, line := range content {
-		if fields := splitCoNLL(nil, line); len(fields) >= 8 && len(fields) <= 10 && isRowID(fields[0]) && (fields[6] == "_" || isNumber(fields[6])) {
-			conll++
-			if len(fields) == 10 && (universalTags[fields[3]] || fields[3] == "_" || strings.ContainsAny(fields[8]+fields[9], ":=") || !isNumber(fields[0])) {
-				universal++
-			}
-			continue
-		}
-		fields := appendFields(nil, line)
-		last := fields[len(fields)-1]
-		switch {
-		case isPropBankRow(fields):
-			propBank++
-		case isRoleCell(last):
-			props++
-			verb = verb || strings.Contains(line, "(V*")
-		case last == "-" && len(fields) <= 2:
-			dashes++
-		}
-	}
-	most := func(n int) bool { return n > 0 && 2*n >= len(content) }
-	switch {
-	case most(conll) && 2*universal >= conll:
-		return CoNLLU
-	case most(conll):
-		return CoNLLX
-	case most(propBank):
-		return PropBank
-	case most(props+dashes) && (verb || task == SRL && dashes > 0):
-		return Props
-	}
-	return ""
-}
-
-// looseFormat tells a column file from running text.
-func looseFormat(t *table, content []string, task Task, why purpose) Format {
-	var letters, han int
-	for _, line := range content[:min(len(content), 100)] {
-		for _, r := range line {
-			if unicode.IsLetter(r) {
-				letters++
-			}
-			if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
-				han++
-			}
-		}
-	}
-	unspaced := task == Segment || task == "" && 2*han > letters
-	switch {
-	case t.holdsColumns(why, unspaced):
-		return Columns
-	case unspaced:
-		return Segmented
-	default:
-		return Text
-	}
+	return title, nil
 }
 
 // titleAbove counts the lines down to the last stray one above the first row of data. Comments are not stray.

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,11 @@ var (
 
 func isPropBankRow(fields []string) bool {
 	return len(fields) >= 8 && isNumber(fields[1]) && isNumber(fields[2]) && (fields[5] == "-" || isRoleCell(fields[5]))
+}
+
+// isPropsRow is false of a title: several words, with no cell of roles and no "-" for a lemma.
+func isPropsRow(fields []string) bool {
+	return len(fields) > 0 && (len(fields) == 1 || slices.ContainsFunc(fields, func(field string) bool { return field == "-" || isRoleCell(field) }))
 }
 
 // isRoleCell knows the cells of a bracket column, such as "(ARG0*", "*" and "*)".
@@ -118,6 +124,16 @@ func (l roleSyntax) parse(r *Record) error {
 	return nil
 }
 
+var knownRole = regexp.MustCompile(`(?i)^(?:[CR]-)?(?:V|A(?:RG)?(?:[0-6A]|M-[A-Z]+))$`)
+
+// roleLabel spells PropBank's own labels in capitals.
+func roleLabel(label string) string {
+	if capitals := strings.ToUpper(label); capitals != label && knownRole.MatchString(label) {
+		return capitals
+	}
+	return label
+}
+
 // parseRoles reads one predicate's column, or says at which word it is at fault.
 func parseRoles(cells []string) (spans []Span, word int, err error) {
 	spans = []Span{}
@@ -132,7 +148,7 @@ func parseRoles(cells []string) (spans []Span, word int, err error) {
 		case opens == "" && closes != "" && !open:
 			return nil, i, fmt.Errorf("%q closes an argument, but none is open", cell)
 		case opens != "":
-			spans, open = append(spans, Span{Start: i, Label: opens[1:]}), true
+			spans, open = append(spans, Span{Start: i, Label: roleLabel(opens[1:])}), true
 		}
 		if closes != "" {
 			spans[len(spans)-1].End, open = i+1, false

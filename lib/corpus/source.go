@@ -17,9 +17,8 @@ import (
 )
 
 const (
-	maxLineBytes = 1 << 20
-	maxWords     = 10_000 // in a sentence
-	blockBytes   = 1 << 16
+	blockBytes  = 1 << 16
+	sampleBytes = 1 << 20
 )
 
 // A source gives the lines of one file as UTF-8, and lets a reader look ahead.
@@ -34,6 +33,7 @@ type source struct {
 	text    io.Reader
 	decoded bool   // from another encoding, whose decoder turns invalid bytes into U+FFFD
 	advice  string // what to do about invalid bytes
+	change  func(string) string
 	ahead   []string
 	pending []byte // read, but not yet split into lines
 	afterCR bool
@@ -86,6 +86,10 @@ func startsWith(r *bufio.Reader, mark string) bool {
 	return string(start) == mark
 }
 
+func (s *source) hasExtension(extension string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(s.name), ".gz"), extension)
+}
+
 func (s *source) close() {
 	if s.file != nil {
 		s.file.Close()
@@ -117,13 +121,28 @@ func (s *source) next() (string, bool) {
 	return line, ok
 }
 
-// sample returns up to n coming lines without using them up.
-func (s *source) sample(n int) []string {
+// sample returns up to n lines after the coming skip, or fewer if they are long, without using them up.
+func (s *source) sample(skip, n int) []string {
 	if s.interactive {
 		n = 1
 	}
-	s.peek(n - 1)
-	return s.ahead[:min(n, len(s.ahead))]
+	taken := 0
+	for size := 0; taken < n && size < sampleBytes; taken++ {
+		line, ok := s.peek(skip + taken)
+		if !ok {
+			break
+		}
+		size += len(line)
+	}
+	return s.ahead[min(skip, len(s.ahead)):][:taken]
+}
+
+// rewrite passes every line still to come through change.
+func (s *source) rewrite(change func(string) string) {
+	s.change = change
+	for i, line := range s.ahead {
+		s.ahead[i] = change(line)
+	}
 }
 
 // fill reads until there are more whole lines. They share one string, which saves an allocation a line.
@@ -178,12 +197,17 @@ func (s *source) split(block string) {
 		if rest, ok := strings.CutPrefix(line, "\ufeff"); ok && !strings.HasPrefix(rest, "\t") && !strings.HasPrefix(rest, " ") {
 			line = rest
 		}
+		if s.change != nil {
+			line = s.change(line)
+		}
 		s.ahead = append(s.ahead, line)
 	}
 }
 
 func (s *source) check(text string) error {
 	switch {
+	case strings.HasPrefix(text, "PK\x03\x04") || strings.Contains(text, "\x00ustar"):
+		return errors.New("this is an archive or a workbook: unpack it, or save the sheet as CSV")
 	case strings.IndexByte(text, 0) >= 0:
 		return fmt.Errorf("a zero byte, so this is not UTF-8 text: %s", strings.Replace(s.advice, "windows-1252", "utf-16le", 1))
 	case !utf8.ValidString(text):
@@ -196,31 +220,4 @@ func (s *source) check(text string) error {
 
 func (s *source) fail(cause error) {
 	s.ended, s.err = true, s.errorAt(s.number+len(s.ahead)+1, cause)
-}
-
-// trim removes spaces and tabs only: a no-break space belongs to its word.
-func trim(s string) string {
-	for s != "" && isGap(s[0]) {
-		s = s[1:]
-	}
-	for s != "" && isGap(s[len(s)-1]) {
-		s = s[:len(s)-1]
-	}
-	return s
-}
-
-func isGap(c byte) bool { return c == ' ' || c == '\t' }
-
-// appendFields splits line at runs of spaces and tabs.
-func appendFields(fields []string, line string) []string {
-	for i := 0; i < len(line); i++ {
-		start := i
-		for i < len(line) && !isGap(line[i]) {
-			i++
-		}
-		if i > start {
-			fields = append(fields, line[start:i])
-		}
-	}
-	return fields
 }

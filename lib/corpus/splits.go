@@ -8,10 +8,7 @@ import (
 	"strings"
 )
 
-const (
-	holdOutEvery = 20
-	maxLabels    = 2000
-)
+const holdOutEvery = 20
 
 // FromFiles makes a corpus of a user's own files, folders or standard input. dev and test may be "".
 // Without dev, every 20th training sentence is held out for it. If train is a folder whose files are named
@@ -78,8 +75,15 @@ func (f *File) checkLearnable() error {
 	if f.Task == Segment && words == len(f.Sentences) && characters > 4*words {
 		return fmt.Errorf("none of its %d lines is segmented: put spaces between the words", words)
 	}
-	if n := len(Labels(f.Task, f.Sentences)); n > maxLabels {
-		return fmt.Errorf("it has %d different %s labels, and the limit is %d: if that is the wrong column, name the right one with --columns", n, f.Task, maxLabels)
+	layers := []Task{f.Task}
+	if f.Task == Dependency || f.Task == Constituency {
+		layers = append(layers, POS) // A parser learns a tagger too.
+	}
+	for _, layer := range layers {
+		if n := len(Labels(layer, f.Sentences)); n > maxLabels {
+			advice := noteIf(f.Format == Columns, ": if that is the wrong column, name the right one with --columns")
+			return fmt.Errorf("it has %d different %s labels, and the limit is %d%s", n, layer, maxLabels, advice)
+		}
 	}
 	return nil
 }

@@ -167,6 +167,11 @@ func (t *table) holdsSpanTags(i int) bool {
 	return t.share(i, isSpanTag) > 0.5 && t.share(i, func(tag string) bool { return isSpanTag(tag) && tag != "I" && tag != "i" }) > 0.2
 }
 
+// holdsKnownPOS reports whether column i is Penn or universal tags in any letter case, and no other set that shares a few names.
+func (t *table) holdsKnownPOS(i int) bool {
+	return t.share(i, isKnownPOS) >= 0.4 && t.share(i, func(tag string) bool { return isPOSInAnyCase(tag) || tag == strings.ToUpper(tag) }) >= 0.85
+}
+
 func hasSpace(s string) bool { return strings.Contains(s, " ") }
 
 func isCapitals(s string) bool {

@@ -8,6 +8,8 @@ import (
 // predicateMark matches a word between asterisks.
 var predicateMark = regexp.MustCompile(`\*([\pL\pN][^\s*]*)\*`)
 
+const splitAdvice = ": put each sentence on a line of its own, or pass --format prose"
+
 // textSyntax is a sentence a line.
 type textSyntax struct {
 	segmented bool // split at white space alone
@@ -28,6 +30,9 @@ func (t *textSyntax) parse(r *Record) error {
 		split = strings.Fields
 	} else if t.task == Chunk || t.task == NER {
 		split = TokenisePenn
+	}
+	if n := len(r.Lines[r.rows[0]]); n > maxTextBytes && !t.segmented {
+		return r.errorf(0, "the sentence has %d bytes, and the limit is %d%s", n, maxTextBytes, noteIf(r.format == Text, splitAdvice))
 	}
 	runs := strings.Fields(r.Lines[r.rows[0]])
 	for i := 1; i < len(runs) && !t.segmented; i++ {

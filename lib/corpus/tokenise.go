@@ -6,12 +6,15 @@ import (
 	"unicode"
 )
 
+// longestWord bounds the search for clitics, whose cost is the square of the length.
+const longestWord = 100
+
 var (
 	// token matches, in order of preference: a web or mail address, a bracket in Penn's spelling, an emoticon,
 	// initials, a clitic on its own, a word or number with its inner punctuation, a run of marks, any one character.
 	token = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`(?:https?://|www\.)[^<>"]*[^<>".,;:!?)\]'’”]`,
-		`[\w.+-]+@[\w-]+(?:\.[\w-]+)+`,
+		`[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+`,
 		`-[LR][RCS]B-`,
 		`[:;]-?[()DP]$`,
 		`(?:\pL\.){2,}|Ph\.D\.`,
@@ -37,7 +40,9 @@ func setOf(words string) map[string]bool {
 // TokenisePenn splits English text much as the Penn Treebank and the CoNLL corpora of chunks and entities do: punctuation
 // and clitics (do n't, Mira 's) stand alone, while abbreviations, numbers, hyphenated words and addresses stay whole.
 // It changes no character, so brackets and quotation marks stay as typed. Text that is already tokenised comes back as it is.
-func TokenisePenn(text string) []string { return tokenise(text, token, abbreviations, appendWithClitics) }
+func TokenisePenn(text string) []string {
+	return tokenise(text, token, abbreviations, appendWithClitics)
+}
 
 // tokenise cuts each run of characters into matches of pattern, and has add append each match as one word or more.
 func tokenise(text string, pattern *regexp.Regexp, abbreviations map[string]bool, add func(words []string, word string) []string) []string {
@@ -64,11 +69,10 @@ func appendWithClitics(words []string, word string) []string {
 	if strings.EqualFold(word, "cannot") {
 		return append(words, word[:3], word[3:])
 	}
-	if strings.ContainsAny(word, "'’") && !strings.EqualFold(word, "n't") && !strings.EqualFold(word, "n’t") {
+	if len(word) <= longestWord && strings.ContainsAny(word, "'’") && !strings.EqualFold(word, "n't") && !strings.EqualFold(word, "n’t") {
 		if parts := clitic.FindStringSubmatch(word); parts != nil {
 			return append(appendWithClitics(words, parts[1]), parts[2])
 		}
 	}
 	return append(words, word)
 }
-

@@ -9,7 +9,7 @@ import (
 
 var (
 	// webToken is token with more emoticons, runs of one symbol, and mail addresses without a dot.
-	webToken = regexp.MustCompile(`^(?:[:;=]-?[()]+$|\.?[!?]+\.?$|<{2,}|>{2,}|\*{2,}|={2,}|\+{2,}|\${2,}|#{2,}|~{2,}|[wb]/$|[\w.+-]+@\w+$)|` + token.String())
+	webToken = regexp.MustCompile(`^(?:[:;=]-?[()]+$|\.?[!?]+\.?$|<{2,}|>{2,}|\*{2,}|={2,}|\+{2,}|\${2,}|#{2,}|~{2,}|[wb]/$|[\w.+-]{1,64}@\w+$)|` + token.String())
 	// wholeToken matches what keeps its hyphens and slashes: an address, a file name, a telephone number, a date, a bracket.
 	wholeToken = regexp.MustCompile(`(?i)@|://|^www\.|\.(?:com|org|net|edu|gov|html?|pdf|docx?|xlsx?|jpg|txt)\b|\\/|^-|^\w/\w$|^w/out$|` +
 		`^\d+(?:/\d+)+$|^(?:\d+-)?\d{1,3}-\d{4,}$|^\d+-(?:\d+|[a-z]{3})-\d+$|^\d{5}-\d{4}$`)

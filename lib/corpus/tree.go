@@ -5,10 +5,7 @@ import (
 	"strings"
 )
 
-const (
-	maxTreeDepth = 1000
-	topLabel     = "TOP"
-)
+const topLabel = "TOP"
 
 var (
 	escaper   = strings.NewReplacer("(", "-LRB-", ")", "-RRB-", " ", "_", "\t", "_", "\n", "_", "\r", "_")

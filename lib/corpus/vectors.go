@@ -21,7 +21,8 @@ type Vectors struct {
 // Row returns the vector of Words[i].
 func (v *Vectors) Row(i int) []float32 { return v.Values[i*v.Dim : (i+1)*v.Dim] }
 
-// ReadVectors reads the text form of GloVe, word2vec or fastText vectors, with or without a header line.
+// ReadVectors reads the text form of GloVe, word2vec or fastText vectors, with or without a header line,
+// a title or a row of column names.
 // It takes the words that keep accepts, or all if keep is nil. To end with no word is an error.
 func ReadVectors(path string, keep func(word string) bool) (*Vectors, error) {
 	src, err := openSource(path, "")
@@ -30,6 +31,7 @@ func ReadVectors(path string, keep func(word string) bool) (*Vectors, error) {
 	}
 	defer src.close()
 	src.advice = "vectors must be UTF-8 text, not word2vec's or fastText's binary form"
+	skipToVectors(src)
 	v := &Vectors{}
 	promised, seen := -1, 0
 	for line, ok := src.next(); ok; line, ok = src.next() {
@@ -43,10 +45,7 @@ func ReadVectors(path string, keep func(word string) bool) (*Vectors, error) {
 				v.Dim, _ = strconv.Atoi(fields[1])
 				continue
 			}
-			for v.Dim < len(fields)-1 && isFloat(fields[len(fields)-1-v.Dim]) {
-				v.Dim++
-			}
-			if v.Dim == 0 {
+			if v.Dim = trailingNumbers(fields); v.Dim == 0 {
 				return nil, src.errorAt(src.number, errors.New("expected a word and its numbers, or a header of two whole numbers"))
 			}
 		}
@@ -66,6 +65,43 @@ func ReadVectors(path string, keep func(word string) bool) (*Vectors, error) {
 		return nil, fmt.Errorf("%s: none of its %d words is among those wanted: is it for another language?", src.name, seen)
 	}
 	return v, nil
+}
+
+// trailingNumbers counts the numbers that end a line, which starts with a word.
+func trailingNumbers(fields []string) int {
+	n := 0
+	for n < len(fields)-1 && isFloat(fields[len(fields)-1-n]) {
+		n++
+	}
+	return n
+}
+
+// skipToVectors turns a spreadsheet's commas or semicolons into spaces, and passes over a title or a row of column names.
+func skipToVectors(src *source) {
+	lines := contentOf(src.sample(0, 2*titleLines))
+	if len(lines) == 0 {
+		return
+	}
+	last := lines[len(lines)-1]
+	for _, char := range []byte{',', ';'} {
+		cells := separator{char: char, quoted: true}
+		if trailingNumbers(appendFields(nil, last)) == 0 && trailingNumbers(cells.split(nil, last)) > 1 {
+			src.rewrite(func(line string) string { return strings.Join(cells.split(nil, line), " ") })
+			last = src.change(last)
+		}
+	}
+	dim := trailingNumbers(appendFields(nil, last))
+	for line, ok := src.peek(0); ok && dim > 1 && src.number < titleLines; line, ok = src.peek(0) {
+		fields, numbering := appendFields(nil, line), make([]string, 0, dim)
+		for i := range dim {
+			numbering = append(numbering, strconv.Itoa(i))
+		}
+		named := dim > 3 && len(fields) >= dim && slices.Equal(fields[len(fields)-dim:], numbering) // as pandas names columns
+		if numbers := count(fields, isFloat); !named && (numbers > 1 || numbers == 1 && len(fields) <= 2 || len(fields) == 1) {
+			return
+		}
+		src.next()
+	}
 }
 
 func (v *Vectors) add(line string, keep func(string) bool) error {
@@ -100,46 +136,6 @@ func (v *Vectors) add(line string, keep func(string) bool) error {
 	}
 	v.Words = append(v.Words, strings.Clone(word))
 	return nil
-}
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// parseDecimal reads a plain decimal such as -0.125 from the start of s, up to a space, and returns its length.
-// It returns 0 for any other form. It is several times quicker than strconv, which matters for millions of numbers.
-func parseDecimal(s string) (value float32, length int) {
-	start, sign := 0, int64(1)
-	if s[0] == '-' {
-		start, sign = 1, -1
-	}
-	digits, point, i := int64(0), -1, start
-	for ; i < len(s) && s[i] != ' '; i++ {
-		if d := s[i] - '0'; d <= 9 {
-			digits = digits*10 + int64(d)
-		} else if s[i] == '.' && point < 0 && i > start {
-			point = i
-		} else {
-			return 0, 0
-		}
-	}
-	if point < 0 || i-start >= len(powersOfTen) {
-		return 0, 0
-	}
-	return float32(float64(sign*digits) / powersOfTen[i-point-1]), i
-}
-
-func isFloat(s string) bool {
-	_, err := strconv.ParseFloat(s, 64)
-	return err == nil
-}
-
-// isNumber reports whether s is a whole number of at most nine digits.
-func isNumber(s string) bool {
-	for i := range len(s) {
-		if s[i] < '0' || s[i] > '9' {
-			return false
-		}
-	}
-	return s != "" && len(s) <= 9
 }
 
 // Write writes v as word2vec text. It refuses a word that is empty or holds a space, tab or line break.

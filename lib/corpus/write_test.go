@@ -91,7 +91,8 @@ func TestRoundTripsAreWhole(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := strings.Join(src.sample(1e6), "\n") + "\n"
+		src.peek(1e6)
+		want := strings.Join(src.ahead, "\n") + "\n"
 		src.close()
 		for _, task := range tasks {
 			if got, err := predict(path, task, perfect); got != want || err != nil {
@@ -139,22 +140,4 @@ func TestReaderKeepsLittleInMemory(t *testing.T) {
 	if !errors.Is(err, io.EOF) || sentences != 100000 {
 		t.Errorf("%d sentences, then %v", sentences, err)
 	}
-}
-
-// FuzzReaders wants no panic from any bytes, and a record written for each one read.
-func FuzzReaders(f *testing.F) {
-	for i, seed := range []string{entityFile, conlluFile, propBankFile, propsFile, "word,tag\na,B-X\n,\n", "A *b* c.\n", "我\tB\n们\tE\n", "1\ta\tO\n2\tb\tB-X\t-\tz\n"} {
-		f.Add(seed, uint8(i))
-	}
-	f.Fuzz(func(t *testing.T, content string, choice uint8) {
-		path, task := write(t, content), tasks[int(choice)%len(tasks)]
-		_, _ = ReadPair(path, "", Options{})
-		_, _ = ReadPair(path, path, Options{Task: task})
-		_, _ = ReadVectors(path, nil)
-		if out, err := predict(path, task, guess); err == nil && out == "" {
-			if file, err := ReadFile(path, Options{Task: task}); err == nil {
-				t.Errorf("%d sentences in, none out", len(file.Sentences))
-			}
-		}
-	})
 }
