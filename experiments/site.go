@@ -1,35 +1,191 @@
 package experiments
 
 import (
-	"github.com/trellis/trellis/lib/result"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trellis/trellis/lib/notebook/export"
+	"github.com/trellis/trellis/lib/notebook/ipynb"
+	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/view"
+	"github.com/trellis/trellis/reports"
 )
 
-// RecordedPage is the report of every table, with the learning curves of wll-vs-sll.
-func RecordedPage() (view.Page, error) {
-	page := view.Page{
-		Title: "Trellis: recorded results",
-		Intro: "The lectures' figures beside ours. Where their corpus is licensed, ours is an open stand-in, and only the order of the rows can be compared.",
+const homePage = "index.html"
+
+// A site is the report of the recorded results while it is being written.
+type site struct {
+	view.Site
+	recorded figures
+	tables   []Table
+	presets  []preset.Preset
+	lessons  map[string]string // their files, by name
+}
+
+// WriteSite writes the recorded results into a folder, as pages that open offline: index.html, which maps the lectures
+// to lessons, presets and tables; a page of results and a page of errors for each table; and the lessons in the folder
+// notebooks, unless that is "".
+func WriteSite(ctx context.Context, dir, notebooks string) error {
+	s := site{Site: view.Site{Dir: dir}, tables: Tables(), presets: preset.List(), lessons: map[string]string{}}
+	var err error
+	if s.recorded, err = readRecorded(reports.Files); err != nil {
+		return err
 	}
-	for i, t := range Tables() {
-		shown, err := t.Show()
+	if notebooks != "" {
+		files, err := os.ReadDir(notebooks)
 		if err != nil {
-			return page, err
+			return err
 		}
-		section := view.Section{Title: t.Title, Text: "`trellis table " + t.Name + "`", Views: []view.View{view.Table(shown)}}
-		if runs := firstSeeds(shown); i == 0 && len(runs) > 0 {
-			section.Views = append(section.Views, view.Curves(runs...))
+		for _, file := range files {
+			if name, found := strings.CutSuffix(file.Name(), ".ipynb"); found && indexed(name, func(t topic) string { return t.lessons }) {
+				s.lessons[name] = filepath.Join(notebooks, file.Name())
+			}
+		}
+	}
+	return s.write(ctx)
+}
+
+func (s site) write(ctx context.Context) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, t := range s.tables {
+		group.Go(func() error { return s.writeTable(ctx, t) })
+	}
+	for name := range s.lessons {
+		group.Go(func() error { return s.writeLesson(ctx, name) })
+	}
+	group.Go(func() error { return s.WritePage(ctx, "presets", s.presetsPage()) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return s.WritePage(ctx, "index", s.index())
+}
+
+// indexed reports whether some topic has name in one of its lists.
+func indexed(name string, list func(topic) string) bool {
+	return slices.ContainsFunc(lectures, func(l lecture) bool {
+		return slices.ContainsFunc(l.topics, func(t topic) bool { return slices.Contains(strings.Fields(list(t)), name) })
+	})
+}
+
+func (s site) index() view.Page {
+	page := view.Page{
+		Title: "Two lectures on neural structured prediction",
+		Intro: "Each section and table of the lectures, with the lesson that teaches it, the presets that build it and the results that test it. " +
+			"A name without a link is not part of this report.",
+	}
+	for _, l := range lectures {
+		section := view.Section{Title: l.title, Text: l.about}
+		for _, t := range l.topics {
+			section.Views = append(section.Views, view.Topic(t.title, t.about,
+				links("Lessons", t.lessons, s.lessonTarget), links("Presets", t.presets, s.presetTarget), links("Results", t.tables, s.tableTarget)))
 		}
 		page.Sections = append(page.Sections, section)
 	}
-	return page, nil
+	section := view.Section{Title: "All the tables"}
+	for _, t := range s.tables {
+		done, planned := s.progress(t)
+		section.Views = append(section.Views, view.Topic(t.Title, fmt.Sprintf("%d of its %d figures are recorded.", done, planned),
+			view.Links("Results", view.Link{Text: t.Name, Target: s.tableTarget(t.Name)}, errorsLink(t)), view.Links("Files", downloads(t)...)))
+	}
+	page.Sections = append(page.Sections, section)
+	return page
 }
 
-func firstSeeds(t result.Table) (runs []result.Run) {
-	for _, row := range t.Rows {
-		if figure := row.Cells[0].Recorded; figure != nil {
-			runs = append(runs, figure.Runs[0])
+func (s site) progress(t Table) (done, planned int) {
+	for r := range t.rows {
+		for c := range t.columns {
+			if t.key(r, c).preset != "" {
+				planned++
+			}
+			if s.recorded[t.key(r, c)] != nil {
+				done++
+			}
 		}
 	}
-	return runs
+	return done, planned
+}
+
+func links(label, names string, target func(name string) string) view.View {
+	var all []view.Link
+	for name := range strings.FieldsSeq(names) {
+		all = append(all, view.Link{Text: name, Target: target(name)})
+	}
+	return view.Links(label, all...)
+}
+
+func (s site) lessonTarget(name string) string {
+	if s.lessons[name] == "" {
+		return ""
+	}
+	return name + ".html"
+}
+
+func (s site) tableTarget(name string) string {
+	if !slices.ContainsFunc(s.tables, func(t Table) bool { return t.Name == name }) {
+		return ""
+	}
+	return name + ".html"
+}
+
+func (s site) presetTarget(name string) string {
+	if i := slices.IndexFunc(s.presets, func(p preset.Preset) bool { return p.Name == name }); i >= 0 {
+		return fmt.Sprint("presets.html#section-", i+1)
+	}
+	return ""
+}
+
+func (s site) presetsPage() view.Page {
+	page := view.Page{Title: "The presets", Intro: "`trellis train PRESET` trains one, and `--set key=value` changes a setting.", Home: homePage}
+	for _, p := range s.presets {
+		var tables []string
+		for _, t := range s.tables {
+			if slices.ContainsFunc(t.rows, func(r row) bool {
+				return slices.ContainsFunc(r.cells, func(c cell) bool { return c.preset == p.Name })
+			}) {
+				tables = append(tables, t.Name)
+			}
+		}
+		var settings [][]string
+		for _, setting := range p.Settings {
+			settings = append(settings, []string{setting.Key + "=" + strings.ReplaceAll(setting.Value, ",", ", "), setting.Help})
+		}
+		page.Sections = append(page.Sections, view.Section{Title: p.Name, Text: "This is " + p.Summary + ".", Views: []view.View{
+			links("Results", strings.Join(tables, " "), s.tableTarget), view.Fold("Its settings, at the standard profile", view.Grid(nil, settings)),
+		}})
+	}
+	return page
+}
+
+func (s site) writeLesson(ctx context.Context, name string) error {
+	path := s.lessons[name]
+	lesson, err := ipynb.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var targets []string
+	for other := range s.lessons {
+		targets = append(targets, "]("+other+".ipynb", "]("+s.lessonTarget(other))
+	}
+	relink := strings.NewReplacer(targets...)
+	for i, cell := range lesson.Cells {
+		if cell.Type == ipynb.Markdown {
+			lesson.Cells[i].Source = ipynb.Text(relink.Replace(string(cell.Source)))
+		}
+	}
+	err = s.WriteHTML(ctx, name, func(w io.Writer) error {
+		return export.HTML(ctx, w, lesson, export.Options{Title: name, Dir: filepath.Dir(path)})
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trellis/trellis/experiments"
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/checkout"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
 	"github.com/trellis/trellis/lib/view"
@@ -18,39 +19,46 @@ import (
 func reportCommand() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
-		Use:   "report [RUN...] --out DIR",
-		Short: "Write an HTML report of the recorded tables, or of your own runs",
-		Long:  "Write DIR/index.html, one file that opens offline. Each RUN is a folder that 'trellis train' wrote.",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			page, err := reportPage(args)
-			if err != nil {
-				return err
+		Use:   "report [RUN...] [--out DIR]",
+		Short: "Write an offline site of the recorded results, or a page that compares your own runs",
+		Long: "Write DIR/index.html and the files that it leads to. Without a RUN, that is an index of the lectures, every table,\n" +
+			"its learning curves and errors, and the lessons. Each RUN is a folder that 'trellis train' wrote.",
+		Example: "  trellis report\n  trellis report out/wll out/sll --out out/mine",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) == 0 {
+				err = reportRecorded(cmd, out)
+			} else {
+				err = reportRuns(cmd.Context(), out, args)
 			}
-			path := filepath.Join(out, "index.html")
-			if err := writePage(cmd.Context(), path, page); err != nil {
-				return err
+			if err == nil {
+				fmt.Fprintln(cmd.OutOrStdout(), filepath.Join(out, "index.html"))
 			}
-			fmt.Fprintln(cmd.OutOrStdout(), path)
-			return nil
+			return err
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", filepath.Join("out", "results"), "the `folder` for the report")
 	return cmd
 }
 
-func reportPage(dirs []string) (view.Page, error) {
-	if len(dirs) == 0 {
-		return experiments.RecordedPage()
+func reportRecorded(cmd *cobra.Command, out string) error {
+	var notebooks string
+	if source, err := checkout.Find(); err == nil {
+		notebooks = filepath.Join(source, "notebooks")
+	} else {
+		fmt.Fprintln(cmd.ErrOrStderr(), "The report leaves out the lessons, since they are in Trellis's source, which is not here.")
 	}
+	return experiments.WriteSite(cmd.Context(), out, notebooks)
+}
+
+func reportRuns(ctx context.Context, out string, dirs []string) (err error) {
 	runs := make([]result.Run, len(dirs))
 	for i, dir := range dirs {
-		var err error
 		if runs[i], err = store.ReadRun(dir); err != nil {
-			return view.Page{}, err
+			return err
 		}
 		runs[i].Name = filepath.Base(dir) + ": " + runs[i].Name
 	}
-	return view.Page{Title: "Trellis: your runs", Sections: []view.Section{{Views: []view.View{view.Compare(runs...)}}}}, nil
+	return view.Site{Dir: out}.WritePage(ctx, "index", experiments.RunsPage(runs...))
 }
 
 func writePage(ctx context.Context, path string, page view.Page) error {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -21,7 +22,15 @@ func TestTheComparisonOpensOffline(t *testing.T) {
 }
 
 func TestTheRecordedResultsOpenOffline(t *testing.T) {
-	if tab := browser.Check(t, strings.TrimSpace(succeed(t, "report", "--out", t.TempDir()))); tab.Charts() < 7 {
-		t.Errorf("%d charts", tab.Charts())
+	dir := filepath.Dir(succeed(t, "report", "--out", t.TempDir()))
+	if tab := browser.Check(t, filepath.Join(dir, "wll-vs-sll.html")); tab.Charts() < 3 || strings.Contains(tab.Text(), "`") {
+		t.Errorf("%d charts, and the text %s", tab.Charts(), tab.Text())
+	}
+	pages := []string{filepath.Join(dir, "index.html")}
+	if os.Getenv("TRELLIS_FULL") == "1" {
+		pages = must(filepath.Glob(filepath.Join(dir, "*.html")))
+	}
+	for _, page := range pages {
+		t.Run(filepath.Base(page), func(t *testing.T) { browser.Check(t, page) })
 	}
 }

@@ -97,7 +97,8 @@ func problemIn(event any, address string) string {
 			return "console: " + e.Entry.Text
 		}
 	case *network.EventRequestWillBeSent:
-		if e.Request.URL != address && !strings.HasPrefix(e.Request.URL, "data:") {
+		shared := address[:strings.LastIndex(address, "/")] + "/charts.js" // the one file that a site's pages share
+		if e.Request.URL != address && e.Request.URL != shared && !strings.HasPrefix(e.Request.URL, "data:") {
 			return "request for " + e.Request.URL
 		}
 	}

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"html/template"
 	"math"
@@ -20,6 +22,7 @@ const (
 // A frame is what all charts have around their data.
 type frame struct {
 	title, alt string
+	fileTitle  string // for a chart whose title is that of the table above it
 	width      int
 	plotHeight int      // with the axes' labels
 	xName      string   // under the horizontal axis
@@ -59,16 +62,20 @@ func (f frame) draw(chart *charts.RectChart) View {
 	if err != nil {
 		return View{err: err}
 	}
+	// ECharts wants a number, where go-echarts has a string. Without one, wrapped labels overlap if no font has Chinese.
+	option = bytes.ReplaceAll(option, []byte(`"lineHeight":"14"`), []byte(`"lineHeight":14`))
 	svg, err := chartSVG(option, f.width, height)
 	if err != nil {
 		return View{err: err}
 	}
 	p := newPicture(f.title, f.alt, svg, f.width, height)
-	return render("chart", struct {
+	v := render("chart", struct {
 		picture
 		Wide   bool
 		Option template.JS
 	}{p, f.width == wideChart, template.JS(option)}, p.String())
+	v.charts = []drawing{{cmp.Or(f.title, f.fileTitle), svg, f.width, height}}
+	return v
 }
 
 // legendLines is how many lines the legend wraps to on a phone.
@@ -98,7 +105,7 @@ func valueXAxis(name string) opts.XAxis {
 func rowAxis(labels []string) opts.YAxis {
 	return opts.YAxis{
 		Type: "category", Data: labels, Inverse: opts.Bool(true),
-		AxisLabel: &opts.AxisLabel{Color: ink.light, Interval: "0", Width: 130, Overflow: "break"},
+		AxisLabel: &opts.AxisLabel{Color: ink.light, Interval: "0", Width: 130, Overflow: "break", LineHeight: "14"},
 		AxisLine:  hiddenLine(),
 	}
 }

@@ -62,7 +62,7 @@ func contrastView(c result.Contrast) View {
 		}
 		var verdict string
 		if wrong+missed > 0 {
-			verdict = fmt.Sprintf("✗ %d wrong, %d missed", wrong, missed)
+			verdict = "✗ " + errorCounts(relabelled(reading.Spans, gold), wrong, missed)
 		} else if i > 0 {
 			verdict = "✓ all right"
 		}
@@ -70,6 +70,32 @@ func contrastView(c result.Contrast) View {
 		text.Rows = append(text.Rows, cells(reading.Name, bracketed(pieces)))
 	}
 	return render("contrast", lines, text.String())
+}
+
+// relabelled counts the spans that have the ends of a gold span, but another label.
+func relabelled(spans, gold []corpus.Span) (n int) {
+	unmatched := slices.DeleteFunc(slices.Clone(gold), func(g corpus.Span) bool { return slices.Contains(spans, g) })
+	for _, s := range spans {
+		i := slices.IndexFunc(unmatched, func(g corpus.Span) bool { return g.Start == s.Start && g.End == s.End })
+		if i >= 0 && !slices.Contains(gold, s) {
+			unmatched, n = slices.Delete(unmatched, i, i+1), n+1
+		}
+	}
+	return n
+}
+
+// errorCounts counts a wrong label once, though it makes one span wrong and leaves one missed.
+func errorCounts(relabelled, wrong, missed int) string {
+	var counts []string
+	add := func(n int, what string) {
+		if n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", what))
+		}
+	}
+	add(relabelled, "mislabelled")
+	add(wrong-relabelled, "wrong")
+	add(missed-relabelled, "missed")
+	return strings.Join(counts, ", ")
 }
 
 // nest arranges words[from:to] under spans, which are sorted by their starts, the longer first.

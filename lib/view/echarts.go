@@ -7,7 +7,6 @@ import (
 	"html/template"
 	"io"
 	"regexp"
-	"sync"
 
 	"github.com/dop251/goja"
 
@@ -40,13 +39,18 @@ var interactiveScript string
 // It holds all of ECharts, 1 MB, so a notebook has it only on request. A Page adds it unasked.
 func Interactive() View { return interactive(context.Background()) }
 
-func interactive(ctx context.Context) View {
+// chartScript is ECharts, and the script that brings a page's charts alive with it.
+func chartScript(ctx context.Context) (string, error) {
 	library, err := assets.ECharts.Read(ctx, echartsScript)
+	// The parameters hide any module loader from ECharts, which would otherwise not define window.echarts.
+	return "(function(define,exports,module){" + string(library) + "\n}).call(window);\n" + interactiveScript, err
+}
+
+func interactive(ctx context.Context) View {
+	script, err := chartScript(ctx)
 	if err != nil {
 		return View{err: err}
 	}
-	// The parameters hide any module loader from ECharts, which would otherwise not define window.echarts.
-	script := "(function(define,exports,module){" + string(library) + "\n}).call(window);\n" + interactiveScript
 	style := themeCSS(".trellis-live", func(string) bool { return true }) +
 		".trellis-live{overflow:hidden}@media screen{.trellis-live+img{display:none}}@media print{.trellis-live{display:none}}"
 	return render("interactive", struct {
@@ -55,11 +59,11 @@ func interactive(ctx context.Context) View {
 	}{template.CSS(style), template.JS(script)}, "Charts are interactive.")
 }
 
-// engine runs ECharts inside this process. Loading takes some tenths of a second, so it is done once.
-var engine struct {
-	sync.Mutex
-	draw func(option string, width, height int) (string, error)
-}
+// An engine runs ECharts inside this process, for one goroutine at a time.
+type engine func(option string, width, height int) (string, error)
+
+// idleEngines are kept, since loading one takes some tenths of a second.
+var idleEngines = make(chan engine, 16)
 
 const (
 	// beforeECharts supplies the little of a browser that ECharts needs in order to write SVG.
@@ -84,25 +88,36 @@ var (
 	chartNumber     = regexp.MustCompile(`(id="|url\(#)zr\d+-`)
 )
 
+func takeEngine() (draw engine, err error) {
+	select {
+	case draw = <-idleEngines:
+		return draw, nil
+	default:
+	}
+	library, err := assets.ECharts.Read(context.Background(), echartsScript)
+	if err != nil {
+		return nil, err
+	}
+	vm := goja.New()
+	function, err := vm.RunString(beforeECharts + string(library) + afterECharts)
+	if err != nil {
+		return nil, fmt.Errorf("loading ECharts: %w", err)
+	}
+	err = vm.ExportTo(function, &draw)
+	return draw, err
+}
+
 // chartSVG draws the chart that an ECharts option, in JSON, describes.
 func chartSVG(option []byte, width, height int) (string, error) {
-	engine.Lock()
-	defer engine.Unlock()
-	if engine.draw == nil {
-		library, err := assets.ECharts.Read(context.Background(), echartsScript)
-		if err != nil {
-			return "", err
-		}
-		vm := goja.New()
-		draw, err := vm.RunString(beforeECharts + string(library) + afterECharts)
-		if err != nil {
-			return "", fmt.Errorf("loading ECharts: %w", err)
-		}
-		if err := vm.ExportTo(draw, &engine.draw); err != nil {
-			return "", err
-		}
+	draw, err := takeEngine()
+	if err != nil {
+		return "", err
 	}
-	svg, err := engine.draw(string(option), width, height)
+	svg, err := draw(string(option), width, height)
+	select {
+	case idleEngines <- draw:
+	default:
+	}
 	if err != nil {
 		return "", fmt.Errorf("drawing a chart: %w", err)
 	}

@@ -53,6 +53,8 @@ func everyViewOf(word string) []view.View {
 		view.Arcs(d), view.ArcMarginals(d), view.Tree(sampleConstituents(seven...)), view.CKY(sampleChart(seven...)),
 		view.Steps(result.Derivation{{Stack: seven, Buffer: seven, Action: word, Builds: word}}),
 		view.Beam(result.Beam{{{Action: word}}}),
+		view.Means(word, []string{word, "b"}, [][]float64{{1, 2}, {3}}), view.Links(word, view.Link{Text: word, Target: word}),
+		view.Topic(word, word), view.Fold(word),
 	}
 }
 
@@ -126,7 +128,8 @@ func TestAwkwardWordsStayTextInMarkdown(t *testing.T) {
 		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(written(t, tableOf(word), "md")), &page); err != nil {
 			t.Fatal(err)
 		}
-		for _, want := range []string{">" + word + "</td>", "<li>" + word + "</li>", "<h3>" + word + "</h3>"} {
+		note := strings.ReplaceAll(word, "`d`", "<code>d</code>")
+		for _, want := range []string{">" + word + "</td>", "<li>" + note + "</li>", "<h3>" + word + "</h3>"} {
 			if !strings.Contains(html.UnescapeString(page.String()), want) {
 				t.Errorf("no %q in:\n%s", want, &page)
 			}

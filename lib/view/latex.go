@@ -3,9 +3,11 @@ package view
 import "strings"
 
 var latex = dialect{
-	heading:   func(text string) string { return `\paragraph{` + escapeLaTeX(text) + `}\mbox{}` },
-	paragraph: func(text string) string { return `{\footnotesize\noindent ` + escapeLaTeX(text) + `\par}` },
-	table:     latexTable,
+	heading: func(text string) string { return `\paragraph{` + escapeLaTeX(text) + `}\mbox{}` },
+	paragraph: func(text string) string {
+		return `{\footnotesize\noindent ` + respell(text, escapeLaTeX, latexCode) + `\par}`
+	},
+	table: latexTable,
 }
 
 // Brackets and stars are in braces because, at the start of a row, they would be an argument of the \\ before them.
@@ -16,6 +18,11 @@ var latexEscapes = strings.NewReplacer(
 )
 
 func escapeLaTeX(text string) string { return latexEscapes.Replace(oneLine(text)) }
+
+// latexCode keeps the two hyphens of a flag from becoming a dash.
+func latexCode(code string) string {
+	return `\texttt{` + strings.ReplaceAll(escapeLaTeX(code), "--", "-{}-") + `}`
+}
 
 func latexTable(g grid) string {
 	g = g.aligned()

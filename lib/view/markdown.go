@@ -8,7 +8,8 @@ import (
 var markdown = dialect{
 	heading: func(text string) string { return "### " + escapeMarkdown(text) },
 	paragraph: func(text string) string {
-		return "- " + listMarker.ReplaceAllString(escapeMarkdown(strings.TrimSpace(text)), `$1\$2`)
+		text = respell(strings.TrimSpace(text), escapeMarkdown, func(code string) string { return "`" + oneLine(code) + "`" })
+		return "- " + listMarker.ReplaceAllString(text, `$1\$2`)
 	},
 	table: markdownTable,
 }

@@ -15,6 +15,7 @@ import (
 type Page struct {
 	Title, Intro string
 	Sections     []Section
+	Home         string // in a Site, the page that its header leads back to
 }
 
 // A Section is a heading, some prose and the views below them. Any of the three may be empty.
@@ -34,11 +35,11 @@ func (p Page) WriteHTML(ctx context.Context, w io.Writer) error {
 		Body                template.HTML
 	}
 	page := struct {
-		Title, Intro       string
+		Title, Intro, Home string
 		Style              template.CSS
 		Contents, Sections []section
 		Licences, Script   template.HTML
-	}{Title: p.Title, Intro: p.Intro, Style: template.CSS(pageColours() + pageStyle)}
+	}{Title: p.Title, Intro: p.Intro, Home: p.Home, Style: template.CSS(pageColours() + pageStyle)}
 
 	var hasCharts bool
 	for i, s := range p.Sections {

@@ -20,14 +20,17 @@ func Table(t result.Table) View {
 	for i := range t.Columns {
 		views = append(views, columnGrid(t, i).view(), columnChart(t, i))
 	}
+	if hasSeeds(t) {
+		views = append(views, note("A tick beside a dot is the score of one seed."))
+	}
 	if len(t.Claims) > 0 {
 		views = append(views, claimGrid(t).view())
 	}
 	for _, n := range tableNotes(t) {
-		views = append(views, note(n))
+		views = append(views, remark(n))
 	}
 	if g := provenanceGrid(t); len(g.Rows) > 0 {
-		views = append(views, details("Where these figures come from", g.view()))
+		views = append(views, Fold("Where these figures come from", g.view()))
 	}
 	return Stack(views...)
 }
@@ -130,6 +133,7 @@ func columnChart(t result.Table, column int) View {
 		return f.Mean
 	}
 	var labels []string
+	samples := map[string][][]float64{}
 	for _, row := range rows {
 		c, figure := row.Cells[column], math.NaN()
 		if c.Published != nil {
@@ -138,9 +142,36 @@ func columnChart(t result.Table, column int) View {
 		labels = append(labels, rowLabel(row))
 		published.Values = append(published.Values, figure)
 		recorded.Values, yours.Values = append(recorded.Values, mean(c.Recorded)), append(yours.Values, mean(c.Yours))
+		samples[recorded.Name] = append(samples[recorded.Name], seedScores(about, c.Recorded))
+		samples[yours.Name] = append(samples[yours.Name], seedScores(about, c.Yours))
 	}
 	series := []Series{recorded, published, yours}
-	return dotChart{alt: describeRows(labels, series, score), rows: labels, series: series}.view()
+	return dotChart{
+		fileTitle: about.Name + ": test " + about.Measure + " on " + ourCorpus(about),
+		alt:       describeRows(labels, series, score), rows: labels, series: series, samples: samples,
+	}.view()
+}
+
+// testScore is what a run adds to a column's figure.
+func testScore(c result.Column, run result.Run) float64 {
+	if c.Measure == "UAS" {
+		return run.Test.UAS
+	}
+	return run.Test.Main()
+}
+
+// seedScores are the scores that f is the mean of. It has none for a figure that is not a mean of test scores.
+func seedScores(c result.Column, f *result.Figure) (scores []float64) {
+	if f == nil {
+		return nil
+	}
+	for _, run := range f.Runs {
+		scores = append(scores, testScore(c, run))
+	}
+	if len(scores) == 0 || f.Mean < slices.Min(scores) || f.Mean > slices.Max(scores) {
+		return nil
+	}
+	return scores
 }
 
 func claimGrid(t result.Table) grid {
@@ -165,9 +196,7 @@ func tableNotes(t result.Table) (notes []string) {
 	if t.Source != "" {
 		notes = append(notes, "Published figures: "+strings.TrimSuffix(t.Source, ".")+".")
 	}
-	var spread bool
-	eachFigure(t, func(_ result.Row, _ result.Column, _ origin, f result.Figure) { spread = spread || len(f.Runs) > 1 })
-	if spread {
+	if hasSeeds(t) {
 		notes = append(notes, "Our figures are means of test scores over seeds, ± their standard deviation.")
 	}
 	if len(t.Claims) > 0 {
@@ -180,6 +209,12 @@ func tableNotes(t result.Table) (notes []string) {
 		notes = append(notes, syntheticWarning)
 	}
 	return append(notes, t.Notes...)
+}
+
+// hasSeeds reports whether any figure is a mean of several runs.
+func hasSeeds(t result.Table) (several bool) {
+	eachFigure(t, func(_ result.Row, _ result.Column, _ origin, f result.Figure) { several = several || len(f.Runs) > 1 })
+	return several
 }
 
 func eachFigure(t result.Table, visit func(result.Row, result.Column, origin, result.Figure)) {
@@ -203,7 +238,7 @@ func provenanceGrid(t result.Table) (g grid) {
 				facts = append(facts, name+": "+strings.TrimSuffix(values, ".")+".")
 			}
 		}
-		fact("Scores", func(r result.Run) string { return fmt.Sprintf("%s (seed %d)", score(r.Test.Main()), r.Seed) })
+		fact("Scores", func(r result.Run) string { return fmt.Sprintf("%s (seed %d)", score(testScore(column, r)), r.Seed) })
 		fact("Preset", func(r result.Run) string { return r.Preset })
 		fact("Profile", func(r result.Run) string { return r.Profile })
 		fact("Settings", func(r result.Run) string {

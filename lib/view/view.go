@@ -19,9 +19,10 @@ import (
 
 // A View is a piece of self-contained HTML, or the error that was met while drawing it. The zero View is empty.
 type View struct {
-	html template.HTML
-	text string
-	err  error
+	html   template.HTML
+	text   string
+	charts []drawing
+	err    error
 }
 
 // HTML returns the markup of v, or why it could not be drawn.
@@ -38,13 +39,14 @@ func (v View) String() string {
 // Stack sets views one below another. It carries the errors of them all.
 func Stack(views ...View) View {
 	var (
-		html  strings.Builder
-		texts []string
-		errs  []error
+		html   strings.Builder
+		texts  []string
+		charts []drawing
+		errs   []error
 	)
 	for _, v := range views {
 		html.WriteString(string(v.html))
-		errs = append(errs, v.err)
+		errs, charts = append(errs, v.err), append(charts, v.charts...)
 		if v.text != "" {
 			texts = append(texts, v.text)
 		}
@@ -52,7 +54,7 @@ func Stack(views ...View) View {
 	if err := errors.Join(errs...); err != nil {
 		return View{err: err}
 	}
-	return View{html: template.HTML(html.String()), text: strings.Join(texts, "\n\n")}
+	return View{html: template.HTML(html.String()), text: strings.Join(texts, "\n\n"), charts: charts}
 }
 
 // Markup makes a view of HTML that the caller vouches for. Nothing in it is escaped.
@@ -69,16 +71,8 @@ func note(text string) View {
 	return render("note", text, text)
 }
 
-// details folds body away under a summary line.
-func details(summary string, body View) View {
-	if body.err != nil {
-		return body
-	}
-	return render("details", struct {
-		Summary string
-		Body    template.HTML
-	}{summary, body.html}, summary+"\n"+body.text)
-}
+// remark is a note that we wrote, in which `backticks` mark code. Words from a corpus go in a plain note.
+func remark(text string) View { return render("remark", phrases(text), text) }
 
 // A phrase is plain text and the code that follows it.
 type phrase struct{ Text, Code string }
@@ -91,18 +85,31 @@ var (
 // prose splits text into paragraphs of phrases.
 func prose(text string) (paragraphs [][]phrase) {
 	for _, paragraph := range blankLine.Split(strings.TrimSpace(text), -1) {
-		if paragraph == "" {
-			continue
+		if paragraph != "" {
+			paragraphs = append(paragraphs, phrases(paragraph))
 		}
-		var phrases []phrase
-		done := 0
-		for _, at := range backticked.FindAllStringSubmatchIndex(paragraph, -1) {
-			phrases = append(phrases, phrase{paragraph[done:at[0]], paragraph[at[2]:at[3]]})
-			done = at[1]
-		}
-		paragraphs = append(paragraphs, append(phrases, phrase{Text: paragraph[done:]}))
 	}
 	return paragraphs
+}
+
+func phrases(paragraph string) (all []phrase) {
+	done := 0
+	for _, at := range backticked.FindAllStringSubmatchIndex(paragraph, -1) {
+		all = append(all, phrase{paragraph[done:at[0]], paragraph[at[2]:at[3]]})
+		done = at[1]
+	}
+	return append(all, phrase{Text: paragraph[done:]})
+}
+
+// respell writes a paragraph in a text format, given how that spells plain text and code.
+func respell(paragraph string, plain, code func(string) string) string {
+	var out strings.Builder
+	for _, p := range phrases(paragraph) {
+		if out.WriteString(plain(p.Text)); p.Code != "" {
+			out.WriteString(code(p.Code))
+		}
+	}
+	return out.String()
 }
 
 //go:embed views.html

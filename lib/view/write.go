@@ -19,7 +19,7 @@ func WriteTable(w io.Writer, t result.Table, format string) error {
 	}
 	switch format {
 	case "text":
-		return writeDocument(w, t, dialect{heading: oneLine, paragraph: oneLine, table: grid.String})
+		return writeDocument(w, t, terminal)
 	case "md":
 		return writeDocument(w, t, markdown)
 	case "tex":
@@ -42,6 +42,14 @@ func WriteTable(w io.Writer, t result.Table, format string) error {
 type dialect struct {
 	heading, paragraph func(string) string
 	table              func(grid) string
+}
+
+var terminal = dialect{
+	heading: oneLine,
+	paragraph: func(text string) string {
+		return respell(text, oneLine, func(code string) string { return "'" + oneLine(code) + "'" })
+	},
+	table: grid.String,
 }
 
 func writeDocument(w io.Writer, t result.Table, d dialect) error {

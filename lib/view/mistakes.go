@@ -1,0 +1,67 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/result"
+)
+
+// Mistakes shows the sentences that a run kept of those it got wrong, each with gold against predicted:
+// as spans, as dependency trees or as phrase trees, by the run's task.
+func Mistakes(run result.Run) View {
+	if len(run.Mistakes) == 0 {
+		return note("This run kept no sentences.")
+	}
+	views := make([]View, len(run.Mistakes))
+	for i, m := range run.Mistakes {
+		gold, ours := m.Gold, m.Predicted
+		switch run.Task {
+		case corpus.Dependency:
+			views[i] = Arcs(result.Dependencies{
+				Words: gold.Words, Heads: ours.Heads, Relations: ours.Relations, GoldHeads: gold.Heads, GoldRelations: gold.Relations,
+			})
+		case corpus.Constituency:
+			views[i] = Stack(Tree(result.Constituents{Tree: ours.Tree, Gold: gold.Tree}), Fold("The gold tree", Tree(result.Constituents{Tree: gold.Tree})))
+		default:
+			views[i] = Contrasts(contrastsOf(run.Task, m))
+		}
+	}
+	return Stack(views...)
+}
+
+// contrastsOf gives one contrast, or for semantic roles one for each predicate that has a mistake.
+func contrastsOf(task corpus.Task, m result.Mistake) (contrasts []result.Contrast) {
+	words := m.Gold.Words
+	add := func(gold, predicted []corpus.Span) {
+		contrasts = append(contrasts, result.Contrast{Words: words, Lines: []result.Reading{{Name: "gold", Spans: gold}, {Name: "predicted", Spans: predicted}}})
+	}
+	switch task {
+	case corpus.POS:
+		add(wordSpans(m.Gold.POS), wordSpans(m.Predicted.POS))
+	case corpus.SRL:
+		for _, gold := range m.Gold.Frames {
+			var predicted []corpus.Span
+			if i := slices.IndexFunc(m.Predicted.Frames, func(f corpus.Frame) bool { return f.Predicate == gold.Predicate }); i >= 0 {
+				predicted = m.Predicted.Frames[i].Arguments
+			}
+			if !slices.Equal(gold.Arguments, predicted) {
+				add(gold.Arguments, predicted)
+			}
+		}
+	case corpus.Segment:
+		words = corpus.Characters(words...)
+		fallthrough
+	default:
+		add(m.Gold.Spans(task), m.Predicted.Spans(task))
+	}
+	return contrasts
+}
+
+func wordSpans(tags []string) (spans []corpus.Span) {
+	for i, tag := range tags {
+		spans = append(spans, corpus.Span{Start: i, End: i + 1, Label: cmp.Or(tag, missing)})
+	}
+	return spans
+}
