@@ -57,9 +57,9 @@ func (e environment) jupyter(ctx context.Context, extra []string, args ...string
 
 var pathVariables = []string{"TRELLIS_HOME", "TRELLIS_MIRROR"}
 
-// findCheckout returns the folder of Trellis's source, against which cells are compiled.
+// Checkout returns the folder of Trellis's source, against which cells are compiled.
 // It looks above the working folder, and then above the program.
-func findCheckout() (string, error) {
+func Checkout() (string, error) {
 	working, _ := os.Getwd()
 	program, _ := os.Executable()
 	for _, dir := range []string{working, filepath.Dir(program)} {

@@ -27,7 +27,7 @@ const cellFlags = "-ldflags=-s"
 
 func (e environment) findKernel(ctx context.Context) (k kernel, err error) {
 	k.environment = e
-	if k.checkout, err = findCheckout(); err != nil {
+	if k.checkout, err = Checkout(); err != nil {
 		return k, err
 	}
 	if strings.Contains(k.checkout, ",") {
