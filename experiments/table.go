@@ -76,7 +76,8 @@ type claim struct{ text, column, better, worse string }
 
 // Tables lists the tables, in the order of the lessons.
 func Tables() []Table {
-	return []Table{wllVsSLL(), taggers(), collobert(), windowVsSentence(), ner(), segmentation(), srl()}
+	return []Table{wllVsSLL(), taggers(), collobert(), windowVsSentence(), ner(), segmentation(), srl(),
+		dependency(), arcLosses(), transitionModels(), beam()}
 }
 
 // Find returns the table of that name, or an error that lists the names.
@@ -138,7 +139,11 @@ func (t Table) WithCorpus(name, folder string) (Table, error) {
 		own := column{name: standIn.name + " on " + standIn.publishedOn, corpus: name, task: standIn.task, folder: folder, unlabelled: standIn.unlabelled}
 		t.columns = append(t.columns, own)
 		for r, row := range t.rows {
-			t.rows[r].cells = append(slices.Clone(row.cells), row.cells[c])
+			cell := row.cells[c]
+			if own.task == corpus.Dependency && cell.preset != "" { // as the papers score
+				cell.trial = run(cell.seeds, cell.preset, "skip-punctuation=true", cell.settings)
+			}
+			t.rows[r].cells = append(slices.Clone(row.cells), cell)
 		}
 		for _, claim := range before.claims {
 			if claim.column == standIn.name {

@@ -31,11 +31,3 @@ func Linear(n *Network, name string, below Encoder, size int, activation func(*N
 		return activation(affine.Apply(p, x))
 	})
 }
-
-// HardTanh clips x to [-1, 1] (Collobert et al. 2011).
-func HardTanh(x *Node) *Node {
-	return Where(LessThan(Abs(x), OnesLike(x)), x, StopGradient(Sign(x)))
-}
-
-// ReLU is max(x, 0).
-func ReLU(x *Node) *Node { return Where(GreaterThan(x, ZerosLike(x)), x, ZerosLike(x)) }

@@ -2,6 +2,7 @@ package preset
 
 import (
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/depparser"
 	"github.com/trellis/trellis/lib/model/lm"
 	"github.com/trellis/trellis/lib/model/tagger"
 )
@@ -10,6 +11,9 @@ import (
 func List() []Preset {
 	tagging := func(at func(model.Profile) tagger.Config, summary string) Preset {
 		return define[*tagger.Model]("tagger", at, summary)
+	}
+	dependencies := func(at func(model.Profile) depparser.Config, summary string) Preset {
+		return define[*depparser.Model]("depparser", at, summary)
 	}
 	return []Preset{
 		tagging(tagger.LinearCRF, "the classical CRF over sparse feature templates"),
@@ -26,8 +30,24 @@ func List() []Preset {
 		tagging(tagger.Lample2016, "a BiLSTM-CRF with an LSTM over each word's characters"),
 		tagging(tagger.Chiu2016, "a BiLSTM-CRF with a CNN over each word's characters"),
 		tagging(tagger.SemiCRF, "a neural semi-Markov CRF, which scores whole segments"),
+		tagging(tagger.Lin2009, "a linear CRF with k-means clusters of the phrases of unlabelled text"),
+		tagging(tagger.Passos2014, "two stacked CRFs with lexicon-infused vectors of phrases"),
+		tagging(tagger.Luo2015, "a sparse semi-Markov CRF that types each segment and links it to a table of names"),
 		tagging(tagger.He2017, "a deep highway LSTM for semantic roles, with constrained decoding"),
 		tagging(tagger.BeamTagger, "a transition-based tagger, normalised at each word or over its beam"),
 		define[*lm.Model]("lm", lm.Ranking, "Collobert's ranking language model, which learns word vectors from any text"),
+		dependencies(depparser.LocalArc, "the chapter's local parser: a BiLSTM, bilinear scores and a softmax over each word's heads"),
+		dependencies(depparser.FFNNArc, "a feed-forward score for each head and modifier, under the hinge loss"),
+		dependencies(depparser.Kiperwasser2016, "a feed-forward score over BiLSTM states, for arcs or for arc-hybrid actions"),
+		dependencies(depparser.Biaffine, "Dozat and Manning's deep biaffine parser; loss=sll makes it a tree CRF"),
+		dependencies(depparser.Cheng2016, "two-way attention over heads, in which each word's expected head feeds the next"),
+		dependencies(depparser.Hashimoto2017, "the many-task stack: one BiLSTM each for tags, chunks and heads"),
+		dependencies(depparser.Kuncoro2016, "an ensemble's votes, distilled into one MST parser"),
+		dependencies(depparser.Chen2014, "the chapter's Model 1: arc-standard with 48 embedded features"),
+		dependencies(depparser.BiLSTMTransition, "the chapter's Model 2: arc-standard with four BiLSTM states"),
+		dependencies(depparser.StackLSTM, "the chapter's Model 3: LSTMs over the stack, the buffer and the actions"),
+		dependencies(depparser.Ballesteros2016, "the stack LSTM, trained with exploration under a dynamic oracle"),
+		dependencies(depparser.LinearBeam, "a sparse transition-based parser, normalised over its beam"),
+		dependencies(depparser.Andor2016, "a feed-forward transition-based parser, normalised over its beam"),
 	}
 }

@@ -1,0 +1,74 @@
+package experiments
+
+import "github.com/trellis/trellis/lib/corpus"
+
+const (
+	englishVectors  = "vectors=glove"
+	goldTags        = "tags=gold"
+	punctuationNote = "Our scores count punctuation and ignore subtypes of relations, as the CoNLL-2018 scorer does."
+	taggerNote      = "Predicted tags come from the averaged perceptron that each parser carries, and are jackknifed in training."
+)
+
+// treebank is the column of a dependency treebank.
+func treebank(name, corpusName string) column {
+	return column{name: name, corpus: corpusName, task: corpus.Dependency}
+}
+
+// The two ways in which tables show parsers of English.
+var tagColumns = []column{treebank("Predicted tags", "ewt"), treebank("Gold tags", "ewt")}
+
+func dependency() Table {
+	t := Table{Name: "dependency", Title: "Which dependency parser is the most accurate?", source: "Dozat and Manning (2017), as quoted in Durrett's lecture"}
+	for _, c := range []column{
+		{name: "English", corpus: "ewt", task: corpus.Dependency, publishedOn: "PTB-SD 3.3.0", licensed: "ptb"},
+		{name: "Chinese", corpus: "gsd-zh", task: corpus.Dependency, publishedOn: "CTB 5.1", licensed: "ctb"},
+	} {
+		unlabelled := c
+		unlabelled.name, unlabelled.unlabelled = c.name+", heads", true
+		t.columns = append(t.columns, unlabelled, c)
+	}
+	// A row has as many cells of ours as figures are given for it: UAS and LAS for English, and then for Chinese.
+	entry := func(name, label, preset, settings string, published ...float64) {
+		r := row{name, label, make([]cell, len(t.columns))}
+		for c, figure := range published {
+			if r.cells[c].published = figure; preset != "" {
+				r.cells[c].trial = run(1, preset, settings, []string{englishVectors, ""}[c/2])
+			}
+		}
+		t.rows = append(t.rows, r)
+	}
+	entry("ballesteros", "Ballesteros et al. (2016)", "ballesteros2016", "", 93.56, 91.42, 87.65, 86.21)
+	entry("ballesteros-static", "The same, without exploration", "ballesteros2016", "explore=false", 0, 0)
+	entry("andor", "Andor et al. (2016)", "andor2016", "", 94.61, 92.79, 0, 0)
+	entry("kuncoro", "Kuncoro et al. (2016)", "", "", 95.8, 94.6)
+	entry("kuncoro-distilled", "Kuncoro et al. (2016), distilled (not in the lecture)", "kuncoro2016", "", 94.26, 92.06)
+	entry("kuncoro-hamming", "The same, without the ensemble", "kuncoro2016", "members=0", 0, 0)
+	entry("kiperwasser", "Kiperwasser and Goldberg (2016)", "kiperwasser2016", "system=arc-hybrid", 93.9, 91.9, 87.6, 86.1)
+	entry("kiperwasser-graph", "Their graph-based parser (not in the lecture)", "kiperwasser2016", "", 93.1, 91.0)
+	entry("cheng", "Cheng et al. (2016)", "cheng2016", "", 94.10, 91.49, 88.1, 85.7)
+	entry("cheng-plain", "The same, without soft heads", "cheng2016", "soft-heads=false", 0, 0)
+	entry("hashimoto", "Hashimoto et al. (2016)", "hashimoto2017", "", 94.67, 92.90)
+	entry("hashimoto-single", "The same, without the lower tasks", "hashimoto2017", "lower-tasks=false", 93.35, 91.42)
+	entry("biaffine", "Deep Biaffine", "biaffine", "", 95.74, 94.08, 89.30, 88.23)
+	entry("biaffine-gold", "The same, with gold tags", "biaffine", goldTags, 0, 0)
+	entry("local-arc", "The chapter's local parser", "local-arc", "", 0, 0)
+	entry("ffnn-arc", "The lecture's feed-forward parser", "ffnn-arc", "", 0, 0)
+	t.claims = []claim{
+		{"the biaffine parser beats Andor's", "English", "biaffine", "andor"},
+		{"the biaffine parser beats Kiperwasser and Goldberg's", "English", "biaffine", "kiperwasser"},
+		{"the biaffine parser beats Kiperwasser and Goldberg's", "Chinese", "biaffine", "kiperwasser"},
+		{"exploration helps", "English", "ballesteros", "ballesteros-static"},
+		{"distillation helps", "English", "kuncoro-distilled", "kuncoro-hamming"},
+		{"soft heads help", "English", "cheng", "cheng-plain"},
+		{"the lower tasks help", "English", "hashimoto", "hashimoto-single"},
+	}
+	t.notes = []string{
+		"The lecture's Kuncoro row is a recurrent neural network grammar, whose phrase trees were converted, and not the distilled parser. `ewt` has no such trees to train it on.",
+		"The lecture lists Kiperwasser and Goldberg as graph-based, but its figures are those of their transition-based parser, and so is our run.",
+		"The figures that the lecture lacks are from NLP-progress and, for Hashimoto et al. without the lower tasks, from their paper.",
+		punctuationNote + " The published ones leave punctuation out, and so do the columns of an owner's treebank.",
+		taggerNote + " `hashimoto2017` reads no tags, and learns chunks that are derived from the trees.",
+		"The English parsers read GloVe. The Chinese ones have no pretrained vectors.", adamNote, gloveNote,
+	}
+	return t
+}
