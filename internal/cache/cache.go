@@ -3,10 +3,15 @@
 package cache
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -28,6 +33,16 @@ func Path(names ...string) (string, error) {
 
 // Write makes the file at path, and its folder, from what fill writes. If fill fails, path stays as it was.
 func Write(path string, fill func(io.Writer) error) error {
+	err := write(path, fill)
+	for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+		if errors.Is(err, full) {
+			return fmt.Errorf("there is no room for %s (%w): free some space, and try again", path, full)
+		}
+	}
+	return err
+}
+
+func write(path string, fill func(io.Writer) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
@@ -51,13 +66,34 @@ func WriteBytes(path string, content []byte) error {
 	})
 }
 
+// RemoveLeftovers deletes the unfinished copies of path that killed processes left. The caller must hold a lock that
+// keeps other writers away.
+func RemoveLeftovers(path string) error {
+	files, err := os.ReadDir(filepath.Dir(path))
+	for _, file := range files {
+		// That is how renameio names them.
+		if number, found := strings.CutPrefix(file.Name(), "."+filepath.Base(path)); found && number != "" && strings.Trim(number, "0123456789") == "" {
+			err = errors.Join(err, os.Remove(filepath.Join(filepath.Dir(path), file.Name())))
+		}
+	}
+	return err
+}
+
 // Lock waits until no other process works on path, and returns the function that lets the next one in.
-func Lock(path string) (unlock func(), err error) {
+func Lock(path string) (unlock func(), err error) { return Wait(context.Background(), path, func() {}) }
+
+// Wait is Lock for work that may be long. It calls waiting if another process is at work, and gives up when ctx ends.
+func Wait(ctx context.Context, path string, waiting func()) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return nil, err
 	}
 	lock := flock.New(path + ".lock")
-	if err := lock.Lock(); err != nil {
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		waiting()
+		_, err = lock.TryLockContext(ctx, 100*time.Millisecond)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", path, err)
 	}
 	return func() { _ = lock.Unlock() }, nil

@@ -10,12 +10,8 @@ import (
 	"time"
 )
 
-// client gives up on a server that does not answer, but lets a slow download take its time.
-var client = func() *http.Client {
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.ResponseHeaderTimeout = 30 * time.Second
-	return &http.Client{Transport: transport}
-}()
+// patience is how long a server may send nothing. A slow download takes its time.
+var patience = 30 * time.Second
 
 // Save copies from to the file at path, provided that its SHA-256 is sum. source names from in errors.
 func Save(path string, from io.Reader, sum, source string) error {
@@ -33,11 +29,15 @@ func Save(path string, from io.Reader, sum, source string) error {
 
 // Download is Save for the file at url.
 func Download(ctx context.Context, path, url, sum string) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	silence := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server has sent nothing for %s", patience)) })
+	defer silence.Stop()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return err
 	}
-	response, err := client.Do(request)
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err
 	}
@@ -45,5 +45,13 @@ func Download(ctx context.Context, path, url, sum string) error {
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("downloading %s: %s", url, response.Status)
 	}
-	return Save(path, response.Body, sum, url)
+	return Save(path, io.TeeReader(response.Body, postponer{silence}), sum, url)
+}
+
+// A postponer restarts its timer whenever it is written to.
+type postponer struct{ *time.Timer }
+
+func (p postponer) Write(content []byte) (int, error) {
+	p.Reset(patience)
+	return len(content), nil
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/model"
@@ -46,7 +47,12 @@ func Open(dir string) (model.Model, error) {
 	}
 	p, err := preset.Find(h.Run.Preset)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s has the preset %q, which this Trellis lacks: upgrade Trellis", path, h.Run.Preset)
+	}
+	for _, saved := range h.Run.Settings {
+		if !slices.ContainsFunc(p.Settings, func(s model.Setting) bool { return s.Key == saved.Key }) {
+			return nil, fmt.Errorf("%s has the setting %q, which this Trellis lacks: upgrade Trellis", path, saved.Key)
+		}
 	}
 	recipe, err := p.Recipe(model.Standard, h.Run.Seed)
 	if err != nil {
@@ -64,14 +70,14 @@ func ReadRun(dir string) (run result.Run, err error) {
 	path := filepath.Join(dir, resultFile)
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return run, err
+		return run, fmt.Errorf("%s holds no finished run: %w", dir, err)
 	}
 	err = json.Unmarshal(content, &run)
 	if run.FormatVersion > result.FormatVersion {
 		return run, fmt.Errorf("%s has format version %d, and this Trellis reads up to %d: upgrade Trellis", path, run.FormatVersion, result.FormatVersion)
 	}
 	if err != nil {
-		return run, fmt.Errorf("%s is damaged: %w", path, err)
+		return run, fmt.Errorf("%s is %w: %w", path, train.ErrDamaged, err)
 	}
 	if run.FormatVersion == 0 {
 		return run, fmt.Errorf("%s is not the record of a Trellis run", path)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -58,7 +59,7 @@ func newJob[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpu
 
 // finish does whatever the folder's run still lacks, and gives its model.
 func (j *job[M]) finish(ctx context.Context, existing Existing) (m M, err error) {
-	unlock, err := cache.Lock(filepath.Join(j.dir, "run"))
+	unlock, err := j.claim(ctx)
 	if err != nil {
 		return m, err
 	}
@@ -100,6 +101,20 @@ func (j *job[M]) finish(ctx context.Context, existing Existing) (m M, err error)
 	return m, j.close(*m.Record())
 }
 
+// claim waits until the folder is this process's alone, and tidies after any that was killed in it.
+func (j *job[M]) claim(ctx context.Context) (unlock func(), err error) {
+	unlock, err = cache.Wait(ctx, filepath.Join(j.dir, "run"), func() {
+		fmt.Fprintf(j.log, "Waiting for another process, which is at work in %s\n", j.dir)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range []string{modelFile, resultFile, checkpointFile} {
+		_ = cache.RemoveLeftovers(filepath.Join(j.dir, file)) // They only take up room.
+	}
+	return unlock, nil
+}
+
 // close takes the last steps of a run whose model is saved.
 func (j *job[M]) close(run result.Run) error {
 	if err := writeRun(j.dir, run); err != nil {
@@ -111,8 +126,10 @@ func (j *job[M]) close(run result.Run) error {
 func (j *job[M]) reopen() (m M, err error) {
 	path := filepath.Join(j.dir, modelFile)
 	h, state, err := train.ReadArchive[header](path)
-	if err != nil {
+	if errors.Is(err, train.ErrDamaged) {
 		return m, fmt.Errorf("%w; delete its folder to train it again", err)
+	} else if err != nil {
+		return m, err
 	}
 	if h.Identity != j.identity {
 		return m, fmt.Errorf("%s holds a finished run with other settings, seed or data: choose another folder, or replace it with --overwrite", j.dir)
@@ -121,7 +138,7 @@ func (j *job[M]) reopen() (m M, err error) {
 		return m, fmt.Errorf("%s: %w", path, err)
 	}
 	fmt.Fprintf(j.log, "%s on %s: already trained (on %s), so it is reloaded\n", h.Run.Name, corpusLabel(h.Run), h.Run.Device)
-	if exists(filepath.Join(j.dir, resultFile)) && !exists(filepath.Join(j.dir, checkpointFile)) {
+	if _, err := ReadRun(j.dir); err == nil && !exists(filepath.Join(j.dir, checkpointFile)) {
 		return m, nil
 	}
 	return m, j.close(h.Run)

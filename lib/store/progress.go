@@ -67,7 +67,16 @@ func (p *progress) left() string {
 	return fmt.Sprintf("about %s left", left.Round(time.Second))
 }
 
+// A Watcher is a log that also hears, after each step, the share of the run that is done.
+type Watcher interface {
+	io.Writer
+	Watch(done float64)
+}
+
 func (p *progress) step(done float64) {
+	if watcher, ok := p.log.(Watcher); ok {
+		watcher.Watch(done)
+	}
 	if p.done = done; p.since.IsZero() {
 		p.since, p.first = time.Now(), done
 	}

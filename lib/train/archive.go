@@ -76,13 +76,17 @@ func WriteArchive[Header any](path string, header Header, state State) error {
 	})
 }
 
+// ErrDamaged is in the error about a file that is not as it was written.
+var ErrDamaged = errors.New("damaged")
+
 // ReadArchive loads what WriteArchive saved. The zip format's checksums show any damage.
 func ReadArchive[Header any](path string) (header Header, state State, err error) {
 	archive, err := zip.OpenReader(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return header, state, err
 	}
-	damaged := func(cause error) error { return fmt.Errorf("%s is damaged: %w", path, cause) }
+	// The cause is not wrapped: a missing member must not read as a missing file.
+	damaged := func(cause error) error { return fmt.Errorf("%s is %w: %s", path, ErrDamaged, cause.Error()) }
 	if err != nil {
 		return header, state, damaged(err)
 	}

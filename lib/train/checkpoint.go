@@ -54,6 +54,9 @@ func (r *run) resume() error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	if errors.Is(err, ErrDamaged) {
+		return fmt.Errorf("%w; delete it to start this run again", err)
+	}
 	if err != nil {
 		return err
 	}
