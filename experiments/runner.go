@@ -9,25 +9,22 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"time"
 
-	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
-	"github.com/trellis/trellis/lib/store"
 	"github.com/trellis/trellis/reports"
 )
 
-// A Runner trains the cells of tables, through the user's store.
+// A Runner trains the cells of tables and the points of sweeps, through the user's store.
 type Runner struct {
 	Profile model.Profile
-	Seeds   int       // for each cell; 0 takes the table's own numbers
-	Log     io.Writer // gets the estimate of the time, and each run's progress
+	Seeds   int       // for each cell or point; 0 takes a table's own numbers, and 1 for a sweep
+	Log     io.Writer // gets the estimate of the time, and the progress
+	Dispatch
 
-	// Record is the project's reports folder, if each figure is to be written there as it arrives.
+	// Record is the project's reports folder, if the figures are to be written there.
 	// Cells that have a recorded figure are then left alone, unless Again is set.
 	Record string
 	Again  bool
@@ -36,6 +33,7 @@ type Runner struct {
 }
 
 // Run trains what the store lacks of a table, and gives the table with the user's figures beside the recorded ones.
+// A cell that fails does not stop the others, but Run then returns its error.
 func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 	var folder fs.FS = reports.Files
 	if r.Record != "" {
@@ -51,30 +49,30 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 	if err != nil {
 		return result.Table{}, err
 	}
-	var tasks []task
-	for c, column := range t.columns {
-		for i, row := range t.rows {
-			k := t.key(i, c)
-			listed := slices.ContainsFunc(tasks, func(t task) bool { return t.key == k })
-			if k.preset != "" && !listed && (r.Record == "" || r.Again || recorded[k] == nil) {
-				tasks = append(tasks, task{k, column, cmp.Or(r.Seeds, row.cells[c].seeds)})
-			}
+	yours, unfinished := figures{}, 0
+	var failures []error
+	err = r.perform(ctx, r.cells(t, recorded), func(cell task, runs []result.Run, err error) error {
+		switch {
+		case errors.Is(err, errNotStored):
+			unfinished++
+		case err != nil:
+			failures = append(failures, fmt.Errorf("%s: %w", cell, err))
+		case r.Record == "" || cell.column.folder != "":
+			yours[cell.key] = summarise(runs, metric.Scores.Main)
+		default:
+			recorded[cell.key] = summarise(runs, metric.Scores.Main)
+			return record(r.Record, cell.key, recorded[cell.key])
 		}
+		return nil
+	})
+	if err == nil && len(failures) > 1 {
+		err = fmt.Errorf("%d cells failed, and the store keeps the others; the first is %w", len(failures), failures[0])
 	}
-	if err := r.estimate(ctx, tasks, recorded); err != nil {
+	if err = cmp.Or(err, errors.Join(failures...)); err != nil {
 		return result.Table{}, err
 	}
-	yours := figures{}
-	for _, task := range tasks {
-		figure, err := r.measure(ctx, task)
-		if err != nil {
-			return result.Table{}, fmt.Errorf("%s on %s: %w", task.preset, task.corpus, err)
-		}
-		if r.Record == "" || task.column.folder != "" {
-			yours[task.key] = figure
-		} else if recorded[task.key], err = figure, record(r.Record, task.key, figure); err != nil {
-			return result.Table{}, err
-		}
+	if unfinished > 0 {
+		t.notes = append([]string{fmt.Sprintf("Your store lacks runs for %d of this table's figures.", unfinished)}, t.notes...)
 	}
 	if r.Profile != model.Standard {
 		t.notes = append([]string{fmt.Sprintf("Your runs are at the %s profile; the recorded ones are at the standard profile.", r.Profile)}, t.notes...)
@@ -82,97 +80,20 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 	return t.fill(recorded, yours)
 }
 
-// A task is one cell to measure.
-type task struct {
-	key
-	column column
-	seeds  int
-}
-
-func (r *Runner) load(ctx context.Context, c column) (loaded *corpus.Corpus, err error) {
-	if loaded = r.corpora[c]; loaded != nil {
-		return loaded, nil
-	}
-	if c.folder != "" {
-		loaded, err = data.LoadLicensed(c.corpus, c.folder, c.task)
-	} else {
-		loaded, err = data.Load(ctx, c.corpus, c.task, r.Log)
-	}
-	if r.corpora == nil {
-		r.corpora = map[column]*corpus.Corpus{}
-	}
-	r.corpora[c] = loaded
-	return loaded, err
-}
-
-func (r *Runner) recipe(name string, seed int, settings []string) (preset.Recipe, error) {
-	p, err := preset.Find(name)
-	if err != nil {
-		return nil, err
-	}
-	return p.Recipe(r.Profile, uint64(seed), settings...)
-}
-
-func (r *Runner) measure(ctx context.Context, t task) (*result.Figure, error) {
-	in, err := r.inputs(ctx, t)
-	if err != nil {
-		return nil, err
-	}
-	var runs []result.Run
-	for seed := 1; seed <= t.seeds; seed++ {
-		recipe, err := r.recipe(t.preset, seed, in.settings)
-		if err != nil {
-			return nil, err
-		}
-		m, err := store.Obtain(ctx, recipe, in.corpus, r.Log)
-		if err != nil {
-			return nil, err
-		}
-		run := *m.Record()
-		if in.decoding != nil {
-			if run, err = r.rescore(m, in); err != nil {
-				return nil, err
+// cells lists a table's distinct cells, column by column.
+func (r *Runner) cells(t Table, recorded figures) (tasks []task) {
+	for c, column := range t.columns {
+		for i, row := range t.rows {
+			k := t.key(i, c)
+			if k.preset == "" || slices.ContainsFunc(tasks, func(t task) bool { return t.key == k }) {
+				continue
 			}
-		}
-		if seed > 1 || in.decoding != nil { // One seed's are enough to read, and those of training's decoder would mislead.
-			run.Mistakes = nil
-		}
-		runs = append(runs, portable(run))
-	}
-	return summarise(runs, metric.Scores.Main), nil
-}
-
-// estimate says how many runs the store lacks, and how long their recorded twins took.
-func (r *Runner) estimate(ctx context.Context, tasks []task, recorded figures) error {
-	total, lacking, untimed, seconds := 0, 0, 0, 0.0
-	for _, t := range tasks {
-		c, err := r.load(ctx, t.column)
-		if err != nil {
-			return err
-		}
-		for seed := 1; seed <= t.seeds; seed++ {
-			total++
-			// A run on the products of another model counts as lacking, since looking for it would train that model.
-			if settings, _ := phases(t.settings); !dependent(settings, c) {
-				recipe, err := r.recipe(t.preset, seed, settings)
-				if err != nil {
-					return err
-				}
-				if _, found, err := store.Lookup(ctx, recipe, c, r.Log); err != nil {
-					return err
-				} else if found {
-					continue
-				}
+			cell := task{key: k, column: column, seeds: cmp.Or(r.Seeds, row.cells[c].seeds)}
+			if twin := recorded[k]; twin != nil && r.Profile == model.Standard {
+				cell.seconds, cell.skipped = twin.Seconds, r.Record != "" && !r.Again
 			}
-			if lacking++; recorded[t.key] != nil && r.Profile == model.Standard {
-				seconds += recorded[t.key].Seconds
-			} else {
-				untimed++
-			}
+			tasks = append(tasks, cell)
 		}
 	}
-	guess := model.Pick(r.Profile, time.Minute, 5*time.Minute, time.Hour)
-	fmt.Fprintf(r.Log, "Up to %d of %d runs need training, for about %.0f minutes. Ctrl-C stops, and the same command goes on.\n",
-		lacking, total, seconds/60+float64(untimed)*guess.Minutes())
-	return nil
+	return tasks
 }

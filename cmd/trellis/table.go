@@ -30,7 +30,7 @@ func tableCommand() *cobra.Command {
 		Use:     "table [NAME]",
 		Short:   "Show a results table, or train it yourself",
 		Long:    "Show published figures beside the recorded ones. With --run, train what your store lacks, and add your own.",
-		Example: "  trellis table wll-vs-sll\n  trellis table ner --run --rows lample --corpus conll2003=DIR",
+		Example: "  trellis table wll-vs-sll\n  trellis table ner --run --rows lample --corpus conll2003=DIR\n  trellis table taggers --run --slurm",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	flags, profile := cmd.Flags(), profileFlag(cmd, model.Standard)
@@ -43,12 +43,17 @@ func tableCommand() *cobra.Command {
 	flags.BoolVar(&f.runner.Again, "again", false, "with --record, also replace recorded figures")
 	flags.StringVar(&f.format, "format", "text", "text, json, csv, md, tex or html")
 	flags.BoolVar(&f.asJSON, "json", false, "the same as --format json")
+	dispatchFlags(cmd, &f.runner.Dispatch)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if f.runner.Profile, f.runner.Log = *profile, cmd.ErrOrStderr(); f.asJSON {
 			f.format = "json"
 		}
 		if f.record {
 			f.run, f.runner.Record = true, "reports"
+		}
+		f.run = f.run || f.runner.Slurm || f.runner.Stored
+		if err := completeDispatch(&f.runner.Dispatch); err != nil {
+			return err
 		}
 		if len(args) == 0 && f.run {
 			return usageError{errors.New("name the table to run")}
@@ -67,7 +72,7 @@ func tableCommand() *cobra.Command {
 			shown, err = t.Show()
 		}
 		if err != nil {
-			return err
+			return unlessDispatched(err)
 		}
 		return view.WriteTable(cmd.OutOrStdout(), shown, f.format)
 	}
@@ -84,8 +89,8 @@ func (f tableFlags) choose(name string) (experiments.Table, error) {
 		return t, fmt.Errorf("there is no format %q: use text, json, csv, md, tex or html", f.format)
 	case f.runner.Seeds < 0:
 		return t, errors.New("--seeds must be at least 1")
-	case len(f.corpora) > 0 && !f.run:
-		return t, errors.New("--corpus needs --run")
+	case (len(f.corpora) > 0 || f.runner.Jobs > 0) && !f.run:
+		return t, errors.New("--corpus and --jobs need --run")
 	}
 	for _, supplied := range f.corpora {
 		name, folder, _ := strings.Cut(supplied, "=")

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trellis/trellis/experiments"
+)
+
+// dispatchFlags adds the flags that say where the runs of a table or a sweep are trained.
+func dispatchFlags(cmd *cobra.Command, d *experiments.Dispatch) {
+	flags := cmd.Flags()
+	flags.IntVarP(&d.Jobs, "jobs", "j", 0, "train `n` runs at a time (default: one a core; one in all on a GPU, or if PJRT_NPROC is set)")
+	flags.BoolVar(&d.Slurm, "slurm", false, "submit the missing runs as a Slurm job array, with a job that collects the results")
+	flags.StringArrayVar(&d.Sbatch, "sbatch", nil, "with --slurm, an `option` for sbatch, as in --sbatch=--time=2:00:00; may be repeated")
+	flags.BoolVar(&d.Stored, "stored", false, "train nothing, and show what your store has so far")
+	flags.IntVar(&d.Only, "worker", 0, "train only the run with this number")
+	cobra.CheckErr(flags.MarkHidden("worker"))
+}
+
+// completeDispatch checks those flags, and has other processes repeat this one's command line.
+func completeDispatch(d *experiments.Dispatch) error {
+	switch {
+	case d.Jobs < 0:
+		return usageError{errors.New("--jobs must be at least 1")}
+	case d.Sbatch != nil && !d.Slurm:
+		return usageError{errors.New("--sbatch needs --slurm")}
+	}
+	program, err := os.Executable()
+	d.Worker = slices.Concat([]string{program}, os.Args[1:], []string{"--worker"})
+	d.Collector = slices.Concat([]string{program}, os.Args[1:], []string{"--stored"})
+	return err
+}
+
+func unlessDispatched(err error) error {
+	if errors.Is(err, experiments.ErrDispatched) {
+		return nil
+	}
+	return err
+}
