@@ -5,9 +5,9 @@ package xla
 #ifdef __GLIBC__
 #include <malloc.h>
 static void keep_freed_memory(void) {
-	mallopt(M_MMAP_THRESHOLD, 32 << 20);
+	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, 256 << 20);
-	mallopt(M_TOP_PAD, 16 << 20);
+	mallopt(M_TOP_PAD, 64 << 20);
 }
 #else
 static void keep_freed_memory(void) {}
@@ -24,6 +24,7 @@ import (
 // tuneCPU prepares the process for the CPU plugin, and gives the options of its client.
 func tuneCPU() pjrt.NamedValuesMap {
 	// Otherwise glibc returns XLA's scratch space to the kernel after every step, only to fault each page in again.
+	// A thread's heaps are 64 MB each, and only a padding of that size keeps an empty one mapped.
 	C.keep_freed_memory()
 	// Splitting each sum in two, and unrolling loops, make compiling about twice as slow and a step no faster.
 	// The user's own flags come last, and so prevail.

@@ -86,6 +86,12 @@ func TestScanLinkedHasTheGradientOfItsValues(t *testing.T) {
 	}, []int{2, 2, 3}, []int{3, 2, 3}, []int{6, 3})
 }
 
+func TestSumRowsHasTheGradientOfItsValues(t *testing.T) {
+	checkGradient(t, func(x []*Node) *Node {
+		return Tanh(SumRows(x[0], Const(x[0].Graph(), [][]int32{{0, 2, 2}, {3, 2, 0}})))
+	}, []int{4, 2})
+}
+
 func TestForRunsBothWaysForAComputedCount(t *testing.T) {
 	got, err := Evaluate(func(g *Graph) (digits []*Node) {
 		for _, direction := range []Direction{Forward, Backward} {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/trellis/trellis/lib/nn"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // A slotStepper is a feed-forward network over the words at fixed addresses of a state, and the labels of those that
@@ -56,7 +57,7 @@ func (b builder) slots(actions int) (*slotStepper, error) {
 		}
 		return x
 	}
-	sums := func(p *nn.Pass) *graph.Node { return graph.ReduceSum(nn.Pick(table(p), p.Input(&s.rows)), 0) }
+	sums := func(p *nn.Pass) *graph.Node { return xla.SumRows(table(p), p.Input(&s.rows)) }
 
 	s.table = n.Computation(func(p *nn.Pass) []*graph.Node { return []*graph.Node{table(p)} })
 	s.step = n.Computation(func(p *nn.Pass) []*graph.Node { return []*graph.Node{top(p, p.Input(&s.sums), 0)} })
