@@ -36,7 +36,7 @@ func rootCommand() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(setupCommand(), doctorCommand(), labCommand(), compareCommand(), dataCommand(), modelsCommand(),
-		trainCommand(), predictCommand(), evalCommand(), inferCommand(), tableCommand(), sweepCommand(), reportCommand(), exportCommand())
+		trainCommand(), predictCommand(), evalCommand(), inferCommand(), tableCommand(), sweepCommand(), reportCommand(), exportCommand(), assignmentCommand())
 	return root
 }
 

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/trellis/trellis/lib/classroom/internal/program"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
@@ -82,12 +83,15 @@ func (k *Key) Points() (total float64) {
 	return total
 }
 
+// ErrNoKey says that a path is not a release's folder.
+var ErrNoKey = errors.New("not a release's folder, which holds " + keyFile)
+
 // ReadKey reads the key in a release's folder.
 func ReadKey(dir string) (*Key, error) {
 	path := filepath.Join(dir, keyFile)
 	content, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a release: it has no %s", dir, keyFile)
+	if errors.Is(err, os.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, fmt.Errorf("%s is %w", dir, ErrNoKey)
 	} else if err != nil {
 		return nil, err
 	}

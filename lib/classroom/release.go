@@ -15,6 +15,12 @@ import (
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 )
 
+// ReleaseOptions say how to make a release.
+type ReleaseOptions struct {
+	Unverified bool      // do not grade the solution and the student's copy first
+	Log        io.Writer // hears of progress; may be nil
+}
+
 // Release writes the release with that key into dir, which must be new or empty. Only its owner can open it.
 //
 //	student/NAME.ipynb   the one file for students
@@ -23,8 +29,9 @@ import (
 //	nbgrader/            a course folder
 //	gradescope.zip       an autograder
 //
-// It writes nothing if it finds a solution, a hidden test or the seed in the student's copy.
-func (m *Master) Release(ctx context.Context, k *Key, dir string) error {
+// It writes nothing if it finds a solution, a hidden test or the seed in the student's copy; nor unless the
+// solution passes every exercise, and the student's copy compiles and passes none.
+func (m *Master) Release(ctx context.Context, k *Key, dir string, options ReleaseOptions) error {
 	dir = filepath.Clean(dir)
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty, and may hold the key of an earlier release: name another folder", dir)
@@ -35,6 +42,11 @@ func (m *Master) Release(ctx context.Context, k *Key, dir string) error {
 	handout := encode(m.Handout(k))
 	if err := m.findLeak(k, handout); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
+	}
+	if !options.Unverified {
+		if err := m.verify(ctx, k, options.Log); err != nil {
+			return err
+		}
 	}
 	key, _ := json.MarshalIndent(k, "", " ")
 	autograder, err := gradescopeZip(ctx, k, key)
@@ -76,9 +88,7 @@ func encode(n *ipynb.Notebook) []byte {
 	return content.Bytes()
 }
 
-// Verify grades the two copies in the release with that key. It returns an error unless the solution passes every
-// exercise, and the student's copy compiles and passes none.
-func (m *Master) Verify(ctx context.Context, k *Key, log io.Writer) error {
+func (m *Master) verify(ctx context.Context, k *Key, log io.Writer) error {
 	g, err := NewGrader(ctx, k, Options{Log: log})
 	if err != nil {
 		return err

@@ -28,6 +28,14 @@ func Same[T any](what string, expected, got T) error {
 	return Mismatch(what, expected, got)
 }
 
+// AsGood returns a [Mismatch] unless got scores as much as best, up to rounding. So it accepts any of several that tie.
+func AsGood[T any](best, got T, score func(T) float64) error {
+	if most, own := score(best), score(got); !(own >= most-1e-9*max(1, math.Abs(most))) {
+		return Mismatch(fmt.Sprintf("The best answer scores %.6g, and yours scores %.6g.", most, own), best, got)
+	}
+	return nil
+}
+
 // Numbers are a number, or an array of them.
 type Numbers interface {
 	float64 | []float64 | [][]float64 | [][][]float64
