@@ -27,6 +27,7 @@ dependencies that of conll18_ud_eval.py, and phrase trees that of EVALB. Notes o
 	}
 	options, flags := inputFlags(cmd), cmd.Flags()
 	asJSON := flags.Bool("json", false, "print one JSON value")
+	flags.StringVar(&options.PredictedEncoding, "pred-encoding", "", "the encoding of PRED, by `name`, if it is not that of --encoding; predict writes utf-8")
 	var rule metric.Options
 	flags.BoolVar(&rule.Strict, "strict", false, "count only the spans that keep to the tag scheme, where conlleval repairs the others")
 	flags.BoolVar(&rule.SkipPunctuation, "no-punctuation", false, "score dependencies without punctuation")

@@ -37,6 +37,7 @@ func TestEvalPutsScoresAtTheTopLevel(t *testing.T) {
 	arcs := func(head string) string {
 		return file("1\ta\t_\tX\t_\t_\t0\troot\t_\t_\n2\tb\t_\tX\t_\t_\t" + head + "\tdep\t_\t_\n")
 	}
+	trees, retagged := file("(S (VP (VB Go)) (. .))\n(NP (NN a))\n"), file("(S (VB Go) (NN .))\n(NP (NN a))\n")
 	for _, c := range []struct {
 		args []string
 		key  string
@@ -48,6 +49,12 @@ func TestEvalPutsScoresAtTheTopLevel(t *testing.T) {
 		{[]string{"--task", "pos", file("a DT\nb NN\n"), file("a DT DT\nb NN VB\n")}, "accuracy", "50"},
 		{[]string{"--task", "segment", file("我们 喜欢\n"), file("我们 喜 欢\n")}, "recall", "50"},
 		{[]string{"--task", "dependency", arcs("1"), arcs("0")}, "las", "50"},
+		{[]string{"--task", "dependency", arcs("1"), arcs("0"), "--no-punctuation", "--punctuation", "Y Z"}, "punctuation", `{"tags":["Y","Z"],"removed":0}`},
+		{[]string{trees, retagged}, "f1", "100"},
+		{[]string{trees, retagged}, "skipped", `[{"sentence":1,"cause":"without punctuation the gold has 1 words and the prediction 2"}]`},
+		{[]string{trees, retagged, "--by-gold-tags"}, "f1", "80"},
+		{[]string{trees, retagged, "--punctuation", "none"}, "f1", "80"},
+		{[]string{file("caf\xe9 B-X\n"), file("café B-X\n"), "--encoding", "latin1", "--pred-encoding", "utf-8"}, "f1", "100"},
 		{[]string{file("-\t(A0*)\ngo\t(V*)\n"), file("-\t(A1*)\ngo\t(V*)\n")}, "precision", "0"},
 	} {
 		out, _, err := runAlone(evalCommand(), append(c.args, "--json")...)
@@ -73,7 +80,11 @@ func TestEvalReadsStandardInputAndNamesItsMode(t *testing.T) {
 }
 
 func TestEvalUsageErrors(t *testing.T) {
-	for _, args := range [][]string{{}, {"a", "b", "c"}, {"-", "-"}, {"--strict", scratchFile(t, "a DT DT\n")}} {
+	tags, arcs := scratchFile(t, "a DT DT\n"), scratchFile(t, "1 a _ X _ _ 0 root _ _\n")
+	for _, args := range [][]string{
+		{}, {"a", "b", "c"}, {"-", "-"}, {"--strict", tags}, {"--by-gold-tags", tags}, {"--no-punctuation", arcs, arcs},
+		{"--task", "dependency", "--punctuation", "X", arcs, arcs},
+	} {
 		if _, _, err := runAlone(evalCommand(), args...); !errors.As(err, new(usageError)) {
 			t.Errorf("%v gave %v", args, err)
 		}

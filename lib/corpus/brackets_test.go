@@ -76,7 +76,7 @@ func TestTreesComeBackOneALine(t *testing.T) {
 		"( (NP\n (-LRB- -LCB-)\n (CD 1\\/2)))\n\n( (UH Oh))": "(TOP (X (T -LCB-) (T 1\\/2)))\n(TOP (X (T Oh)))\n",
 		"Go (now)!\n\nOh no\n":                               "(TOP (X (T Go) (T -LRB-) (T now) (T -RRB-) (T !)))\n(TOP (X (T Oh) (T no)))\n",
 		"f(x)\tNN\n12 500\tCD\n":                             "(TOP (X (T f-LRB-x-RRB-) (T 12_500)))\n",
-		conlluFile[:strings.Index(conlluFile, "\n\n")]:       "(TOP (X (T in) (T dem) (T Haus)))\n",
+		strings.Split(conlluFile, "\n\n")[0]:                 "(TOP (X (T in) (T dem) (T Haus)))\n",
 	} {
 		if got, err := predict(write(t, in), Constituency, flat); got != want || err != nil {
 			t.Errorf("%q: got %q, %v", in, got, err)

@@ -8,11 +8,12 @@ import (
 
 // Options say how to read a file. The zero value reads UTF-8 and recognises the rest from the first lines.
 type Options struct {
-	Task     Task     // the layer that is wanted
-	Format   Format   // needed only where the file could be two things
-	Encoding string   // a name such as "latin1" or "gb18030"; a byte-order mark overrides it
-	Columns  []Column // what each column of a column file holds, from the left
-	Skip     int      // lines at the top that are not data
+	Task              Task     // the layer that is wanted
+	Format            Format   // needed only where the file could be two things
+	Encoding          string   // a name such as "latin1" or "gb18030"; a byte-order mark overrides it
+	Columns           []Column // what each column of a column file holds, from the left
+	PredictedEncoding string   // for [ReadPair], that of the predicted file, if it is not Encoding
+	Skip              int      // lines at the top that are not data
 }
 
 // A Format is a way to lay sentences out in a file.

@@ -1,8 +1,10 @@
 package corpus
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A Pair is the gold and predicted annotation of the same sentences.
@@ -81,17 +83,20 @@ func readTwo(goldPath, predictedPath string, options Options, labels *labelBook)
 	case gold.doubt != "":
 		return nil, fmt.Errorf("%s: %s: say which is the gold with --columns", gold.name, gold.doubt)
 	}
-	hint := noteIf(options.Task == "" && gold.Sentences[0].Heads != nil, "the task is pos; --task dependency scores the arcs")
-	options.Task = gold.Task
+	hints := said(
+		noteIf(options.Task == "" && gold.Sentences[0].Heads != nil, "the task is pos; --task dependency scores the arcs"),
+		noteIf(options.Encoding != "" && options.PredictedEncoding == "", "both files are read as %s; for what predict wrote, pass --pred-encoding utf-8", options.Encoding),
+	)
+	options.Task, options.Encoding = gold.Task, cmp.Or(options.PredictedEncoding, options.Encoding)
 	if predicted.File, err = readFile(predictedPath, options, asPrediction, labels, predicted.visit); err != nil {
 		return nil, err
 	}
 	if err := pairUp(&gold, &predicted); err != nil {
-		return nil, fmt.Errorf("%w%s", err, noteIf(hint != "", "; %s", hint))
+		return nil, fmt.Errorf("%w%s", err, noteIf(len(hints) > 0, "; %s", strings.Join(hints, "; ")))
 	}
 	return &Pair{
 		Task: gold.Task, Gold: gold.Sentences, Predicted: predicted.Sentences, GoldTags: gold.tags, PredictedTags: predicted.tags,
-		GoldMarkup: gold.markup, PredictedMarkup: predicted.markup, Scheme: gold.Scheme, Notes: slices.Concat(gold.Notes, predicted.Notes, said(hint)),
+		GoldMarkup: gold.markup, PredictedMarkup: predicted.markup, Scheme: gold.Scheme, Notes: slices.Concat(gold.Notes, predicted.Notes, hints),
 	}, nil
 }
 

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -74,9 +75,7 @@ func TestOneColumnInACoNLLFileIsTokens(t *testing.T) {
 
 func TestVectorsAndNamesAsPeopleWriteThem(t *testing.T) {
 	changes := map[string]func(string) string{"spaces": replacing("\t", " "), "commas": replacing("\t", ","), "semicolons": replacing("\t", ";")}
-	for name, save := range savings {
-		changes[name] = save
-	}
+	maps.Copy(changes, savings)
 	const vectors, names = "owl\t1\t0\t0.5\nelk\t0\t1\t0\n", "LOC\tNew York\nPER\tZoë\n"
 	for name, change := range changes {
 		for _, top := range []string{"", "word\tx\ty\tz\n", "Vectors of 2020\n\n2 3\n"} {

@@ -1,9 +1,11 @@
 package metric
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 )
@@ -24,6 +26,12 @@ type Evaluation struct {
 	Punctuation *Punctuation      `json:"punctuation,omitzero"`
 	Skipped     []Skipped         `json:"skipped,omitzero"`
 	Notes       []string          `json:"notes,omitzero"` // how the files were read and scored
+}
+
+// Punctuation says what a score leaves out.
+type Punctuation struct {
+	Tags    []string `json:"tags"`
+	Removed int      `json:"removed"` // gold words
 }
 
 // Options choose among the ways to score a task. The zero value is that of its official scorer.
@@ -66,6 +74,12 @@ func (e *Evaluation) note(when bool, format string, args ...any) {
 	if when {
 		e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
 	}
+}
+
+func (e *Evaluation) setPunctuation(tags []string, removed int) {
+	e.Punctuation = &Punctuation{Tags: tags, Removed: removed}
+	e.note(true, "punctuation is left out: %d of %d gold words, with the tags %s", removed, e.Tokens, cmp.Or(strings.Join(tags, " "), "(none)"))
+	e.note(removed == 0, "no word was left out as punctuation: if the gold has some, name its tags with --punctuation")
 }
 
 func (e *Evaluation) addSpans(p *corpus.Pair, strict bool) error {
