@@ -58,3 +58,33 @@ func TestAGazetteerMarksTheLongestNames(t *testing.T) {
 		t.Errorf("got %s, with the classes %v", got, g.Classes())
 	}
 }
+
+func TestBindMakesATemplateForEachColumn(t *testing.T) {
+	if _, err := feature.Parse([]string{"gazetteer"}); err == nil {
+		t.Error("an attribute that nobody will bind is accepted")
+	}
+	templates, _ := feature.Parse([]string{"own[0]|word[0]", "caps[0]"}, "own")
+	constant := func(symbol string) feature.Column { return func([]string) []string { return []string{symbol} } }
+	var got []string
+	feature.Apply(feature.Bind(templates, "own", []feature.Column{constant("a"), constant("b")}), &corpus.Sentence{Words: []string{"x"}}, 0,
+		func(_ int, f []byte) { got = append(got, string(f)) })
+	if !slices.Equal(got, []string{"0\ta\tx\t", "1\tb\tx\t", "2\tnone\t"}) || len(feature.Bind(templates, "own", nil)) != 1 {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALinkerOffersEachClassItsClosestEntry(t *testing.T) {
+	l := feature.NewLinker([]string{
+		"ORG\tBank of York", "ORG\tYork Press", "ORG\tYork Airways", "ORG\tYork York", "LOC\tNew York", "LOC\tYork", "LOC\tYork", "PER\tAda York",
+	})
+	for mention, want := range map[string]string{
+		"york":    "[{LOC York whole 2} {ORG York Press first 4} {PER Ada York last 1} {ORG York Airways first 4}]",
+		"NY":      "[{LOC New York initials 1}]",
+		"Bank of": "[{ORG Bank of York head 1}]",
+		"of":      "[]",
+	} {
+		if got := fmt.Sprint(l.Candidates(mention)); got != want {
+			t.Errorf("%s: got %s", mention, got)
+		}
+	}
+}

@@ -17,7 +17,7 @@ import (
 //
 // The attributes are word (as written), lower (see Normal), caps, shape, prefixN and suffixN for N from 1 to 9,
 // pos and chunk. Three more relate a word to the sentence's focus, such as a predicate: focus (that word's normal form),
-// side (of it: -, 0 or +) and distance (from it, up to 20).
+// side (of it: -, 0 or +) and distance (from it, up to 20). A model may add attributes of its own: see Bind.
 type Template struct {
 	text  string
 	terms []term
@@ -26,7 +26,11 @@ type Template struct {
 type term struct {
 	attribute string
 	offset    int
+	column    Column // of a model's own attribute
 }
+
+// A Column gives each word of a sentence a symbol, from something that a model knows: a gazetteer, say.
+type Column func(words []string) []string
 
 // groups are names for the usual sets of templates.
 var groups = map[string]string{
@@ -37,12 +41,19 @@ var groups = map[string]string{
 		"pos[-2]|pos[-1]|pos[0] pos[-1]|pos[0]|pos[1] pos[0]|pos[1]|pos[2] lower[0]|pos[0] lower[0]|pos[1] pos[-1]|lower[0]",
 	"focus": "distance[0] side[0]|lower[0] side[0]|lower[-1] side[0]|focus[0] distance[0]|focus[0] distance[0]|lower[0] " +
 		"distance[0]|pos[0] distance[0]|pos[-1]|pos[0] side[0]|focus[0]|pos[0] side[0]|pos[-1]|pos[0]|pos[1]",
+	"gazetteer": "gazetteer[-1] gazetteer[0] gazetteer[1] gazetteer[0]|shape[0]",
+	"clusters":  "cluster[-1] cluster[0] cluster[1] cluster[0]|caps[0] cluster[-1]|caps[0] cluster[1]|caps[0] phrase[-1] phrase[0] phrase[1]",
 }
 
-var termPattern = regexp.MustCompile(`^(word|lower|caps|shape|(?:prefix|suffix)[1-9]|pos|chunk|focus|side|distance)\[([-+]?\d{1,2})\]$`)
+var (
+	termPattern      = regexp.MustCompile(`^(\w+)\[([-+]?\d{1,2})\]$`)
+	attributePattern = regexp.MustCompile(`^(word|lower|caps|shape|(prefix|suffix)[1-9]|pos|chunk|focus|side|distance)$`)
+)
 
 // Parse reads templates, each written out or one of the groups "words", "affixes", "shape", "pos" and "focus".
-func Parse(texts []string) ([]Template, error) {
+// own names the attributes that the caller will Bind. The group "gazetteer" needs the one of that name,
+// and "clusters" needs cluster and phrase.
+func Parse(texts []string, own ...string) ([]Template, error) {
 	var templates []Template
 	for _, text := range texts {
 		if group, found := groups[text]; found {
@@ -52,12 +63,12 @@ func Parse(texts []string) ([]Template, error) {
 			t := Template{text: text}
 			for part := range strings.SplitSeq(text, "|") {
 				match := termPattern.FindStringSubmatch(part)
-				if match == nil {
+				if match == nil || !attributePattern.MatchString(match[1]) && !slices.Contains(own, match[1]) {
 					return nil, fmt.Errorf("%q is no template: use words, affixes, shape, pos, focus, or terms such as lower[-1]|suffix3[0] "+
-						"over word, lower, caps, shape, prefixN, suffixN, pos, chunk, focus, side and distance", text)
+						"over word, lower, caps, shape, prefixN, suffixN, pos, chunk, focus, side, %s", text, strings.Join(append([]string{"distance"}, own...), ", "))
 				}
 				offset, _ := strconv.Atoi(match[2]) // The pattern has checked it.
-				t.terms = append(t.terms, term{match[1], offset})
+				t.terms = append(t.terms, term{attribute: match[1], offset: offset})
 			}
 			if !slices.ContainsFunc(templates, func(u Template) bool { return u.text == text }) {
 				templates = append(templates, t)
@@ -65,6 +76,27 @@ func Parse(texts []string) ([]Template, error) {
 		}
 	}
 	return templates, nil
+}
+
+// Bind gives a model's own attribute its values. A template that reads it becomes one template for each column,
+// such as each class of a gazetteer, and so with no columns it is left out.
+func Bind(templates []Template, attribute string, columns []Column) (bound []Template) {
+	for _, t := range templates {
+		if !t.Uses(attribute) {
+			bound = append(bound, t)
+			continue
+		}
+		for number, column := range columns {
+			terms := slices.Clone(t.terms)
+			for i, u := range terms {
+				if u.attribute == attribute {
+					terms[i] = term{fmt.Sprint(attribute, " ", number), u.offset, column}
+				}
+			}
+			bound = append(bound, Template{t.text, terms})
+		}
+	}
+	return bound
 }
 
 func (t Template) String() string { return t.text }
@@ -84,7 +116,11 @@ func Apply(templates []Template, s *corpus.Sentence, focus int, emit func(word i
 	for index, t := range templates {
 		reads = reads[:0]
 		for _, term := range t.terms {
-			if columns[term.attribute] == nil {
+			switch {
+			case columns[term.attribute] != nil:
+			case term.column != nil:
+				columns[term.attribute] = term.column(s.Words)
+			default:
 				columns[term.attribute] = Attribute(term.attribute, s, focus)
 			}
 			reads = append(reads, columns[term.attribute])

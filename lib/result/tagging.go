@@ -40,6 +40,14 @@ type Tagging struct {
 type ProbableSpan struct {
 	corpus.Span
 	Probability float64 `json:"probability"`
+	Link        Link    `json:"link,omitzero"` // from a model that links, unless no entry is likelier than none
+}
+
+// A Link is the entry of a table of names that a span refers to.
+type Link struct {
+	Class       string  `json:"class"`
+	Name        string  `json:"name"`
+	Probability float64 `json:"probability"` // given the span and its label
 }
 
 // A TagSequence is one way to tag a sentence.

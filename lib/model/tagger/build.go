@@ -52,12 +52,12 @@ func (Config) Reopen(run result.Run, state train.State) (*Model, error) {
 func (b builder) build() (*Model, error) {
 	b.tags = b.network.Vocabulary("tags", func() []string { return b.task.tagSet(b.gold) }).Symbols()
 	m := &Model{config: b.Config, task: b.task, network: b.network, tags: b.tags}
-	readsPOS, err := b.reads(corpus.POS)
-	if err != nil {
+	var err error
+	if b.knowledge, err = b.know(); err != nil {
 		return nil, err
 	}
-	m.readsChunks, _ = b.reads(corpus.Chunk) // The templates have just been parsed.
-	if readsPOS {
+	m.readsChunks = b.reads(corpus.Chunk)
+	if b.reads(corpus.POS) {
 		m.pos = b.guesser("guess-pos", func(e nn.Example) []string { return e.POS })
 	}
 	if b.task.Task == corpus.SRL {
@@ -69,7 +69,7 @@ func (b builder) build() (*Model, error) {
 	case HistoryOutput, DecoderOutput:
 		m.output, err = b.search()
 	default:
-		m.output, err = b.chain()
+		m.output = b.chain()
 	}
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/trellis/trellis/lib/feature"
 	"github.com/trellis/trellis/lib/loss"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
@@ -23,20 +22,23 @@ type chainOutput struct {
 	moves     moves
 	gold      nn.Input
 	scores    *nn.Computation
+	local     bool
+	stack     *stack // nil unless it reads the tags of another chain
 
 	// The careful loss is compiled only if a batch ever proves too much for the hasty one.
 	hasty, careful *nn.Computation
 }
 
-func (b builder) chain() (*chainOutput, error) {
-	o := &chainOutput{task: b.task, tags: b.tags}
-	var err error
+func (b builder) chain() *chainOutput {
+	o := &chainOutput{task: b.task, tags: b.tags, local: b.Loss == model.WLL}
 	var labels *nn.Param
 	if b.Transitions == EmbeddingTransitions {
 		labels = b.network.Param("labels", nn.Glorot(labelSize, labelSize), len(b.tags), labelSize)
 	}
-	if o.emissions, err = b.emissions(labels); err != nil {
-		return nil, err
+	o.emissions = b.emissions(labels)
+	if b.Stacked {
+		o.stack = b.stack()
+		o.emissions = nn.Sum(o.emissions, o.stack)
 	}
 	o.moves = b.moves(labels)
 	o.scores = b.network.Computation(func(p *nn.Pass) []*graph.Node {
@@ -44,22 +46,31 @@ func (b builder) chain() (*chainOutput, error) {
 		return []*graph.Node{c.Emissions, c.Transitions, c.Start, c.Stop}
 	})
 	objective := func(hasty bool) *nn.Computation {
-		return b.network.Computation(func(p *nn.Pass) []*graph.Node {
-			if b.Loss == model.WLL {
-				return []*graph.Node{loss.WLL(p.Sequences, o.emissions.Encode(p), p.Input(&o.gold))}
-			}
-			c := o.moves.chain(p, o.emissions.Encode(p))
-			c.Hasty = hasty
-			return []*graph.Node{loss.SLL(c, p.Input(&o.gold))}
-		})
+		return b.network.Computation(func(p *nn.Pass) []*graph.Node { return []*graph.Node{o.loss(p, hasty)} })
 	}
 	o.hasty, o.careful = objective(true), objective(false)
-	return o, nil
+	return o
 }
 
-// emissions gives each word a score for each tag: from the encoder, from sparse features, or the sum of the two.
+func (o *chainOutput) loss(p *nn.Pass, hasty bool) *graph.Node {
+	gold := p.Input(&o.gold)
+	own := func(o *chainOutput) *graph.Node {
+		if o.local {
+			return loss.WLL(p.Sequences, o.emissions.Encode(p), gold)
+		}
+		c := o.moves.chain(p, o.emissions.Encode(p))
+		c.Hasty = hasty
+		return loss.SLL(c, gold)
+	}
+	if o.stack == nil {
+		return own(o)
+	}
+	return graph.Add(own(o.stack.first), own(o)) // In this order the first has the dropout masks that gave its tags.
+}
+
+// emissions gives each word a score for each tag: the sum of those from the encoder, sparse features and phrase vectors.
 // With embeddings of the tags, the encoder's score is a dot product with them.
-func (b builder) emissions(labels *nn.Param) (nn.Encoder, error) {
+func (b builder) emissions(labels *nn.Param) nn.Encoder {
 	var terms []nn.Encoder
 	switch {
 	case labels != nil:
@@ -70,12 +81,24 @@ func (b builder) emissions(labels *nn.Param) (nn.Encoder, error) {
 	case b.Encoder != NoEncoder:
 		terms = append(terms, nn.Linear(b.network, "emissions", b.encoder(), len(b.tags), nil))
 	}
-	templates, err := feature.Parse(b.Templates)
-	if len(templates) > 0 {
-		features := nn.Features{Name: "sparse", Size: len(b.tags), Templates: templates, Cutoff: b.Cutoff, Dropout: b.SparseDropout}
-		terms = append(terms, nn.Sparse(b.network, features, b.Examples))
+	if len(b.templates) > 0 {
+		terms = append(terms, b.sparse(len(b.tags)))
 	}
-	return nn.Sum(terms...), err
+	if b.PhraseVectors > 0 {
+		name, vectors := b.stage+"phrases", nn.Dropout(&phraseVectors{knowledge: b.knowledge, size: b.PhraseVectors}, b.InputDropout)
+		terms = append(terms, nn.Linear(b.network, name, nn.Window(b.network, name, vectors, 1), len(b.tags), nil))
+	}
+	return nn.Sum(terms...)
+}
+
+func (o *chainOutput) feed(b *nn.Batch) error {
+	if o.stack != nil {
+		if err := o.stack.predict(b); err != nil {
+			return err
+		}
+	}
+	o.emissions.Feed(b)
+	return nil
 }
 
 // feedTags gives an input the tag that lies that many words before each word, or start where there is none.
@@ -93,7 +116,9 @@ func feedTags(b *nn.Batch, input *nn.Input, tags [][]int, before, start int) {
 }
 
 func (o *chainOutput) learn(adam *nn.Adam, b *nn.Batch, gold [][]int, rate float64) (float64, error) {
-	o.emissions.Feed(b)
+	if err := o.feed(b); err != nil {
+		return 0, err
+	}
 	feedTags(b, &o.gold, gold, 0, 0)
 	value, err := adam.Step(o.hasty, b, rate)
 	if math.IsNaN(value) { // Adam has then changed nothing.
@@ -109,7 +134,9 @@ func widen(to []float64, from []float32) {
 }
 
 func (o *chainOutput) decode(b *nn.Batch, k int) ([]result.Tagging, error) {
-	o.emissions.Feed(b)
+	if err := o.feed(b); err != nil {
+		return nil, err
+	}
 	values, err := o.scores.Values(b)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/feature"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/result"
@@ -15,8 +16,14 @@ type Config struct {
 
 	// Inputs.
 	input.Words
-	Templates model.List `set:"templates" help:"sparse features that score tags directly: words, affixes, shape, pos, focus, or such as lower[-1]|suffix3[0]"`
+	Templates model.List `set:"templates" help:"sparse features that score tags directly: words, affixes, shape, pos, focus, gazetteer, clusters, or such as lower[-1]|suffix3[0]"`
 	Cutoff    int        `set:"cutoff" min:"0" help:"leave out sparse features that occur this often or less"`
+
+	// What is learned from unlabelled text, before the tagger is.
+	Text          string     `set:"text" help:"for clusters and phrase-vectors: builtin, or a file of text"`
+	Clusters      model.List `set:"clusters" help:"the sizes of the k-means clusterings of phrases that the templates read, such as 64,256; or none"`
+	PhraseVectors int        `set:"phrase-vectors" min:"0" max:"1024" help:"a chain: the size of skip-gram vectors of phrases, which score tags as dense features; 0 for none"`
+	Infusion      bool       `set:"infusion" help:"those vectors also learn which of the gazetteer's classes list their phrase"`
 
 	// The encoder.
 	Encoder    Encoder    `set:"encoder" of:"none window sentence lstm bilstm highway" help:"what reads the words in context"`
@@ -32,6 +39,8 @@ type Config struct {
 	Scheme      corpus.Scheme `set:"scheme" of:"iob2 iobes" help:"how the model writes spans as tags, whatever the files use"`
 	Constrained bool          `set:"constrained" help:"a chain with loss=wll: decode by Viterbi with illegal moves forbidden, not word by word"`
 	Transitions Transitions   `set:"transitions" of:"table sparse embedding" help:"a chain with loss=sll: where the scores of moves come from"`
+	Stacked     bool          `set:"stacked" help:"a chain with encoder=none: a second one also reads the tags that the first predicts"`
+	Linking     bool          `set:"linking" help:"segments: each may also refer to an entry of the gazetteer"`
 	Longest     int           `set:"longest" min:"0" max:"1000" help:"segments: the most words in one; 0 for the longest in the training set"`
 	Beam        int           `set:"beam" min:"1" max:"1024" help:"history and decoder: the width of the search; 1 is greedy"`
 	Pretrain    int           `set:"pretrain" min:"0" help:"history with loss=sll: the steps of local training that come first"`
@@ -102,15 +111,30 @@ func (c Config) check() error {
 	if err := model.Check(c); err != nil {
 		return err
 	}
+	if _, err := c.clusterSizes(); err != nil {
+		return err
+	}
+	if _, err := feature.Parse(c.Templates, ownAttributes...); err != nil {
+		return err
+	}
+	searches := c.Output == HistoryOutput || c.Output == DecoderOutput
 	switch {
 	case c.Encoder == NoEncoder && len(c.Templates) == 0:
 		return errors.New("encoder=none needs templates, or nothing scores the tags")
-	case c.Encoder == NoEncoder && (c.Output != ChainOutput || c.Transitions == EmbeddingTransitions):
-		return errors.New("encoder=none needs output=chain, and transitions=table or sparse")
+	case c.Encoder == NoEncoder && (searches || c.Transitions == EmbeddingTransitions):
+		return errors.New("encoder=none needs output=chain or segments, and transitions=table or sparse")
 	case c.Encoder == NoEncoder && (c.HasVectors() || len(c.Features) > 0 || c.Characters != input.NoCharacters):
 		return errors.New("with encoder=none nothing reads vectors, features or characters: use templates")
-	case len(c.Templates) > 0 && c.Output != ChainOutput:
-		return errors.New("templates need output=chain")
+	case len(c.Templates) > 0 && searches:
+		return errors.New("templates need output=chain or segments")
+	case len(c.Clusters) > 0 && !c.uses("cluster") && !c.uses("phrase"):
+		return errors.New("no template reads the clusters: add the group clusters to the templates")
+	case c.PhraseVectors > 0 && c.Output != ChainOutput:
+		return errors.New("phrase-vectors need output=chain")
+	case c.Stacked && (c.Output != ChainOutput || c.Encoder != NoEncoder):
+		return errors.New("stacked=true needs output=chain and encoder=none")
+	case c.Linking && c.Output != SegmentsOutput:
+		return errors.New("linking=true needs output=segments")
 	case c.Output == SegmentsOutput && c.Loss != model.SLL:
 		return errors.New("output=segments needs loss=sll")
 	case c.Output == DecoderOutput && c.Loss != model.WLL:

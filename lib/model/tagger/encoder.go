@@ -18,6 +18,8 @@ type builder struct {
 	task    task
 	network *nn.Network
 	tags    []string
+	knowledge
+	stage string // begins the names of the weights of the first of two stacked chains
 }
 
 // predicate tells each word about the predicate. A recurrent encoder needs only a flag; the others get the distance.

@@ -44,7 +44,7 @@ func (b builder) moves(labels *nn.Param) moves {
 	case b.Transitions == EmbeddingTransitions:
 		m.learned = b.embeddedMoves(labels)
 	default:
-		table := b.network.Param("moves", nn.Zero, len(ends), len(ends))
+		table := b.network.Param(b.stage+"moves", nn.Zero, len(ends), len(ends))
 		m.learned = func(p *nn.Pass) *graph.Node { return p.Weights(table) }
 	}
 	return m
@@ -69,7 +69,7 @@ func (b builder) sparseMoves(ends []string) func(p *nn.Pass) *graph.Node {
 		}
 		features = append(features, row)
 	}
-	weights := b.network.Param("moves", nn.Zero, len(index))
+	weights := b.network.Param(b.stage+"moves", nn.Zero, len(index))
 	return func(p *nn.Pass) *graph.Node {
 		w := p.Weights(weights)
 		return graph.ReduceSum(graph.Gather(w, graph.InsertAxes(graph.Const(w.Graph(), features), -1)), 2)

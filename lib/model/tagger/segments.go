@@ -22,7 +22,8 @@ type segmentsOutput struct {
 	labels  []string
 	outside int // that label's number, or -1 if every word is in a span
 	longest int
-	encoder nn.Encoder
+	scorer  nn.Encoder      // its vectors have one more axis, the width
+	links   *links          // nil without linking
 	scores  *nn.Computation // the segments, [cell of the start, width-1, label]; then the moves, [label+1, label+1]
 }
 
@@ -38,7 +39,7 @@ func longestSpan(gold [][]string) int {
 }
 
 func (b builder) segments() *segmentsOutput {
-	o := &segmentsOutput{task: b.task, tags: b.tags, outside: -1, longest: b.Longest, encoder: b.encoder()}
+	o := &segmentsOutput{task: b.task, tags: b.tags, outside: -1, longest: b.Longest}
 	for _, tag := range b.tags {
 		if tag[0] == 'B' {
 			o.labels = append(o.labels, labelOf(tag))
@@ -47,10 +48,22 @@ func (b builder) segments() *segmentsOutput {
 	if slices.Contains(b.tags, "O") {
 		o.outside, o.labels = len(o.labels), append(o.labels, "\noutside")
 	}
-	scorer := nn.NewSegmentScorer(b.network, "segments", o.encoder.Size(), o.longest, len(o.labels))
+	var terms []nn.Encoder
+	if b.Encoder != NoEncoder {
+		encoder := b.encoder()
+		terms = append(terms, nn.Map(encoder, len(o.labels), nn.NewSegmentScorer(b.network, "segments", encoder.Size(), o.longest, len(o.labels)).Apply))
+	}
+	if len(b.templates) > 0 {
+		terms = append(terms, b.wordsOfSegments(len(o.labels)), b.wholeSegments(o))
+	}
+	if b.Linking {
+		o.links = b.links(o)
+		terms = append(terms, o.links)
+	}
+	o.scorer = nn.Sum(terms...)
 	moves := b.network.Param("moves", nn.Zero, len(o.labels)+1, len(o.labels)+1)
 	o.scores = b.network.Computation(func(p *nn.Pass) []*graph.Node {
-		return []*graph.Node{scorer.Apply(p, o.encoder.Encode(p)), p.Weights(moves)}
+		return []*graph.Node{o.scorer.Encode(p), p.Weights(moves)}
 	})
 	return o
 }
@@ -80,7 +93,7 @@ func (o *segmentsOutput) space(b *nn.Batch, i int) (semimarkov.Space, []int) {
 }
 
 func (o *segmentsOutput) learn(adam *nn.Adam, b *nn.Batch, gold [][]int, rate float64) (float64, error) {
-	o.encoder.Feed(b)
+	o.scorer.Feed(b)
 	terms := make([]loss.Term, len(b.Places))
 	for i, place := range b.Places {
 		space, sources := o.space(b, i)
@@ -117,7 +130,7 @@ func (o *segmentsOutput) tagsOf(segments []semimarkov.Segment, words int) []stri
 }
 
 func (o *segmentsOutput) decode(b *nn.Batch, k int) ([]result.Tagging, error) {
-	o.encoder.Feed(b)
+	o.scorer.Feed(b)
 	values, err := o.scores.Values(b)
 	if err != nil {
 		return nil, err
@@ -129,6 +142,10 @@ func (o *segmentsOutput) decode(b *nn.Batch, k int) ([]result.Tagging, error) {
 		scores, err := loss.Scores(all, sources)
 		if err == nil {
 			taggings[i], err = o.explain(space, scores, k)
+		}
+		for j := 0; o.links != nil && j < len(taggings[i].Spans); j++ {
+			span := &taggings[i].Spans[j]
+			span.Link = o.links.best(b.Examples[b.Places[i].Example].Words, span.Span, slices.Index(o.labels, span.Label))
 		}
 		return err
 	})

@@ -220,6 +220,12 @@ func TestSettingsThatCannotWorkAreRefused(t *testing.T) {
 		"beam=4":                             "no beam",
 		"output=segments":                    "needs loss=sll",
 		"output=segments loss=sll longest=1": "a span of 2",
+		"clusters=many":                      "no number",
+		"clusters=8":                         "no template reads",
+		"templates=clusters clusters=8 text=" + file(t, "Dit is een zin .\nDit ook .\n"): "none of the training words",
+		"encoder=none features=none templates=clusters":                                  "nothing scores",
+		"linking=true": "needs output=segments",
+		"stacked=true": "encoder=none",
 	} {
 		c := Window(model.Quick)
 		for setting := range strings.FieldsSeq(settings) {
