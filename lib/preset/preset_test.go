@@ -53,13 +53,18 @@ var trials = map[string]struct {
 	"lample2016":          {corpus.NER, 70, "top=32 spelling=16"},
 	"chiu2016":            {corpus.NER, 70, "spelling=16"},
 	"semi-crf":            {corpus.Chunk, 90, ""},
+	"lin2009":             {corpus.NER, 75, "rate=0.05 text=TEXT clusters=16,64"},
+	"passos2014":          {corpus.NER, 75, "rate=0.05 text=TEXT gazetteer=NAMES phrase-vectors=16"},
+	"luo2015":             {corpus.NER, 75, "rate=0.05 gazetteer=NAMES"},
 	"he2017":              {corpus.SRL, 70, ""},
 	"beam-tagger":         {corpus.Chunk, 85, "pretrain=60 beam=4"},
 }
 
 func TestEveryTaggerLearnsToyAndPredictsAlike(t *testing.T) {
-	names := filepath.Join(t.TempDir(), "names.txt")
-	must(0, os.WriteFile(names, []byte("PER\tMira\r\nLOC New York\r\n"), 0o600))
+	var text []byte
+	for _, s := range data.Must("toy").Train {
+		text = fmt.Appendln(text, strings.Join(s.Words, " "))
+	}
 	for _, p := range preset.List() {
 		if p.Family != "tagger" {
 			continue
@@ -78,10 +83,18 @@ func TestEveryTaggerLearnsToyAndPredictsAlike(t *testing.T) {
 				})
 			}
 			settings := strings.Fields("steps=160 batch=288 hidden=32 embedding=16 rate=0.02 dropout=0.1 input-dropout=0.1 " + trial.settings)
-			for i := range settings {
-				settings[i] = strings.Replace(settings[i], "NAMES", names, 1)
+			inputs := t.TempDir()
+			for name, content := range map[string][]byte{"NAMES": []byte("PER\tMira\r\nLOC New York\r\n"), "TEXT": text} {
+				must(0, os.WriteFile(filepath.Join(inputs, name), content, 0o600))
+				for i := range settings {
+					settings[i] = strings.Replace(settings[i], "="+name, "="+filepath.Join(inputs, name), 1)
+				}
 			}
 			trained := must(store.TrainInto(t.Context(), dir, store.Refuse, must(p.Recipe(model.Quick, 1, settings...)), toy, io.Discard))
+			must(0, os.RemoveAll(inputs)) // The saved model must carry what it needs of them.
+			if name := must(p.Recipe(model.Quick, 1, "vectors=glove")).Name(); !strings.HasSuffix(name, "(vectors=glove)") {
+				t.Errorf("with GloVe it is named %q", name)
+			}
 			if score := trained.Record().Test.Main(); score < trial.least {
 				t.Errorf("it scores %.1f on toy, under %v", score, trial.least)
 			}
@@ -112,6 +125,9 @@ func checkTagging(t *testing.T, tagging result.Tagging) {
 	t.Helper()
 	if len(tagging.Tags) == 0 {
 		return
+	}
+	if len(tagging.Marginals) != len(tagging.Tags) || tagging.Method == "" {
+		t.Errorf("it lacks marginals: %+v", tagging)
 	}
 	total := 0.0
 	for _, alternative := range tagging.Alternatives {
