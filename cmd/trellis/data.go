@@ -23,12 +23,12 @@ func dataCommand() *cobra.Command {
 		Args:  cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return usageError{fmt.Errorf("unknown command %q: data has list, get and stats", args[0])}
+				return usageError{fmt.Errorf("unknown command %q: data has list, get, stats and mirror", args[0])}
 			}
 			return cmd.Help()
 		},
 	}
-	cmd.AddCommand(dataListCommand(), dataGetCommand(), dataStatsCommand())
+	cmd.AddCommand(dataListCommand(), dataGetCommand(), dataStatsCommand(), dataMirrorCommand())
 	return cmd
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/trellis/trellis/experiments"
 	"github.com/trellis/trellis/internal/cache"
-	"github.com/trellis/trellis/internal/checkout"
+	"github.com/trellis/trellis/lib/notebook"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
 	"github.com/trellis/trellis/lib/view"
@@ -42,7 +42,7 @@ func reportCommand() *cobra.Command {
 
 func reportRecorded(cmd *cobra.Command, out string) error {
 	var notebooks string
-	if source, err := checkout.Find(); err == nil {
+	if source, err := notebook.Checkout(); err == nil {
 		notebooks = filepath.Join(source, "notebooks")
 	} else {
 		fmt.Fprintln(cmd.ErrOrStderr(), "The report leaves out the lessons, since they are in Trellis's source, which is not here.")
