@@ -5,9 +5,15 @@ ifneq ($(wildcard ../shared/data),)
 export TRELLIS_MIRROR ?= $(abspath ../shared/data)
 endif
 
+# A mirror that "trellis data mirror" packed has the Go modules too.
+MODULES := $(shell [ -n "$(TRELLIS_MIRROR)" ] && cd "$(TRELLIS_MIRROR)/setup/modules" 2>/dev/null && pwd)
+ifneq ($(MODULES),)
+export GOPROXY := file://$(MODULES),$(shell go env GOPROXY)
+endif
+
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 
-.PHONY: build setup run lab test test-integration check-full lint bench clean help
+.PHONY: build setup run lab test test-integration check-full lint bench dist clean help
 
 build: ## build bin/trellis
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o bin/trellis ./cmd/trellis
@@ -30,9 +36,10 @@ test-integration: build ## run the tests of the packages that need Chromium or J
 	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks
 	go test -tags integration -run Offline ./cmd/trellis
 
-check-full: build ## run the slow checks: very long sentences, and the lessons on their real corpora
+check-full: build ## run the slow checks: very long sentences, the lessons on their real corpora, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
+	TRELLIS_FULL=1 go test -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./cmd/trellis ./data
 
 lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH
 	golangci-lint run --build-tags integration ./...
@@ -44,8 +51,23 @@ lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH
 bench: setup ## time Trellis beside PyTorch, and write out/bench
 	go run ./bench $(BENCH)
 
-clean: ## delete bin and out; the cache folder stays
-	rm -rf bin out
+DIST = trellis-$(COMMIT)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+dist: build ## pack the program, its source and the lessons into an archive in dist
+	rm -rf dist/$(DIST) && mkdir -p dist/$(DIST)
+	git ls-files -z >dist/files && printf 'bin/trellis\0' >>dist/files
+	tar -cf dist/files.tar --null -T dist/files && tar -xf dist/files.tar -C dist/$(DIST)
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/trellis | sort -u | \
+		(cat; echo go "$$(go env GOROOT)") | while read -r name dir; do \
+			for file in "$$dir"/LICEN[CS]E* "$$dir"/COPYING* "$$dir"/NOTICE*; do \
+				if [ -f "$$file" ]; then printf '\n==== %s ====\n\n' "$$name"; cat "$$file"; fi; \
+			done; \
+		done >dist/$(DIST)/bin/LICENCES.txt
+	tar -czf dist/$(DIST).tar.gz -C dist $(DIST)
+	rm -rf dist/$(DIST) dist/files dist/files.tar
+
+clean: ## delete bin, dist and out; the cache folder stays
+	rm -rf bin dist out
 
 help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/make \1: \2/p' Makefile

@@ -100,9 +100,7 @@ PartitionName=all Nodes=ALL Default=YES State=DOWN
 }
 
 func TestSlurmGetsOnlyWhatIsMissing(t *testing.T) {
-	if os.Getenv("TRELLIS_FULL") != "1" {
-		t.Skip("this starts a Slurm cluster: make check-full runs it")
-	}
+	needFull(t)
 	ownStore(t)
 	startCluster(t)
 	submit := func(runs int, args ...string) (job, results string) {
