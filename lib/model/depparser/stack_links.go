@@ -70,8 +70,13 @@ func flag(set bool) float32 {
 	return 0
 }
 
-// learnLocally turns links into rows of the histories that stackStepper.replay builds. A step's item has its cell as its row.
 func (s *stackStepper) learnLocally(adam *nn.Adam, b *nn.Batch, p paths, rate float64) (float64, error) {
+	s.feedPaths(b, p)
+	return adam.Step(s.local, b, rate)
+}
+
+// feedPaths turns links into rows of the histories that stackStepper.replay builds. A step's item has its cell as its row.
+func (s *stackStepper) feedPaths(b *nn.Batch, p paths) {
 	rowOf := func(l link, first int) int32 { return int32(l.row + int(flag(l.made))*first*b.Lanes) }
 	cells := func() []int32 { return make([]int32, p.Cells()) }
 	action, below, top, next, front := cells(), cells(), cells(), cells(), cells()
@@ -94,7 +99,6 @@ func (s *stackStepper) learnLocally(adam *nn.Adam, b *nn.Batch, p paths, rate fl
 	b.Ints(&s.parts, parts, p.Steps, p.Lanes, 2)
 	b.Floats(&s.composes, composes, p.Steps, p.Lanes, 1)
 	b.Ints(&s.marks, p.marks, p.Cells(), p.actions)
-	return adam.Step(s.local, b, rate)
 }
 
 // A stackSearch keeps the vectors that the steps of a search have made.
