@@ -2,6 +2,7 @@ package preset
 
 import (
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/conparser"
 	"github.com/trellis/trellis/lib/model/depparser"
 	"github.com/trellis/trellis/lib/model/lm"
 	"github.com/trellis/trellis/lib/model/tagger"
@@ -14,6 +15,9 @@ func List() []Preset {
 	}
 	dependencies := func(at func(model.Profile) depparser.Config, summary string) Preset {
 		return define[*depparser.Model]("depparser", at, summary)
+	}
+	constituents := func(at func(model.Profile) conparser.Config, summary string) Preset {
+		return define[*conparser.Model]("conparser", at, summary)
 	}
 	return []Preset{
 		tagging(tagger.LinearCRF, "the classical CRF over sparse feature templates"),
@@ -49,5 +53,11 @@ func List() []Preset {
 		dependencies(depparser.Ballesteros2016, "the stack LSTM, trained with exploration under a dynamic oracle"),
 		dependencies(depparser.LinearBeam, "a sparse transition-based parser, normalised over its beam"),
 		dependencies(depparser.Andor2016, "a feed-forward transition-based parser, normalised over its beam"),
+		constituents(conparser.LocalSpan, "the chapter's local parser: a BiLSTM, a softmax for each span, and structure-first CKY"),
+		constituents(conparser.SpanCRF, "the same scorer under the tree CRF, or the hinge loss"),
+		constituents(conparser.PCFG, "the treebank grammar: rules with their relative frequencies"),
+		constituents(conparser.Hall2014, "a CRF over anchored rules with sparse surface features"),
+		constituents(conparser.RuleCRF, "the chapter's neural tree CRF: a span's vector, a matrix and a rule's embedding"),
+		constituents(conparser.Durrett2015, "sparse and dense scores of anchored rules, added in one chart"),
 	}
 }

@@ -12,8 +12,12 @@ type Rule struct{ Parent, Left, Right int }
 type Grammar struct {
 	symbols int
 	rules   []Rule
-	byLeft  [][]int32 // [symbol]: the rules of which it is the left child
+	byLeft  [][]int32 // [symbol]: the rules of which it is the left child, in the order of their right children
+	// For a symbol with many such rules, those whose right child is C are byLeft[symbol][byRight[symbol][C]:byRight[symbol][C+1]].
+	byRight [][]int32
 }
+
+const manyRules = 16
 
 // NewGrammar returns the grammar with the given number of symbols. The rules must be distinct.
 // Each keeps its index as its number.
@@ -34,6 +38,14 @@ func NewGrammar(symbols int, rules []Rule) (*Grammar, error) {
 		}
 		seen[rule] = i
 		g.byLeft[rule.Left] = append(g.byLeft[rule.Left], int32(i))
+	}
+	g.byRight = make([][]int32, symbols)
+	for left, numbers := range g.byLeft {
+		slices.SortStableFunc(numbers, func(a, b int32) int { return rules[a].Right - rules[b].Right })
+		for right := 0; len(numbers) >= manyRules && right <= symbols; right++ {
+			first, _ := slices.BinarySearchFunc(numbers, right, func(number int32, right int) int { return rules[number].Right - right })
+			g.byRight[left] = append(g.byRight[left], int32(first))
+		}
 	}
 	return g, nil
 }

@@ -16,10 +16,11 @@ type PCFG struct {
 	symbols int
 	roots   []float64
 	// Rules with the same children share a pair, so that a split costs one product for them all.
-	// The pairs whose right child is C are first[C]..first[C+1]-1.
-	first   []int
-	lefts   []int32        // [pair]
-	parents [][]production // [pair]
+	// The pairs whose right child is C are first[C]..first[C+1]-1. From narrow[C] on, their left children are
+	// symbols that no rule builds, so they apply only where the left child is one word.
+	first, narrow []int
+	lefts         []int32        // [pair]
+	parents       [][]production // [pair]
 }
 
 type production struct {
@@ -33,11 +34,15 @@ func NewPCFG(g *Grammar, rules, roots []float64) (*PCFG, error) {
 		return nil, fmt.Errorf("%d and %d weights for %d rules and %d symbols", len(rules), len(roots), len(g.rules), g.symbols)
 	}
 	p := &PCFG{symbols: g.symbols, roots: slices.Clone(roots), first: []int{0}}
-	for right := range g.symbols {
+	built := make([]bool, g.symbols)
+	for number, rule := range g.rules {
+		built[rule.Parent] = built[rule.Parent] || rules[number] > 0
+	}
+	addPairs := func(right int, wide bool) int {
 		for left, numbers := range g.byLeft {
 			var parents []production
 			for _, number := range numbers {
-				if rule := g.rules[number]; rule.Right == right {
+				if rule := g.rules[number]; rule.Right == right && built[left] == wide && rules[number] > 0 {
 					parents = append(parents, production{int32(rule.Parent), rules[number]})
 				}
 			}
@@ -45,14 +50,27 @@ func NewPCFG(g *Grammar, rules, roots []float64) (*PCFG, error) {
 				p.lefts, p.parents = append(p.lefts, int32(left)), append(p.parents, parents)
 			}
 		}
-		p.first = append(p.first, len(p.lefts))
+		return len(p.lefts)
+	}
+	for right := range g.symbols {
+		p.narrow = append(p.narrow, addPairs(right, true))
+		p.first = append(p.first, addPairs(right, false))
 	}
 	return p, nil
+}
+
+// lasts gives, for each right child, where its pairs end for a left child of that width.
+func (p *PCFG) lasts(width int) []int {
+	if width == 1 {
+		return p.first[1:]
+	}
+	return p.narrow
 }
 
 // Likely lists the nodes whose marginals are above least, given the weight of each symbol on each word,
 // leaves[word][symbol]. If no tree has any weight, it returns structure.ErrNoStructure.
 //
+// Above 0 it may miss a node whose marginal is not well above least.
 // It is inside-outside on products, in O(n³·pairs of children) time and O(n²·symbols) memory.
 func (p *PCFG) Likely(leaves [][]float64, least float64) ([]Node, error) {
 	n := len(leaves)
@@ -92,23 +110,24 @@ func (p *PCFG) Likely(leaves [][]float64, least float64) ([]Node, error) {
 			}
 			// A span that is far too unlikely to be kept has next to nothing to pass down.
 			if width > 1 && vec.Dot(inside, outside) > least*negligible {
-				c.passDown(i, j)
+				c.passDown(i, j, least*negligible*negligible)
 			}
 		}
 	}
 	return nodes, nil
 }
 
-const negligible = 1e-2
+const negligible = 0.1
 
 // A pcfgChart scales each span's inside values so that the largest is 1, and its outside values the other way and by 1/Z.
 // So no sentence is too long for a float64, and a node's marginal is the product of its two values.
 type pcfgChart struct {
 	*PCFG
-	inside, outside []float64 // [span][symbol]
-	scales          []float64 // [span]: the log of what its inside values were divided by; -Inf if all are 0
-	present         [][]int32 // [span]: the symbols whose inside values are not 0
-	pairs           []float64 // of the span at hand
+	inside, outside []float64  // [span][symbol]
+	scales          []float64  // [span]: the log of what its inside values were divided by; -Inf if all are 0
+	present         [][]int32  // [span]: the symbols whose inside values are not 0
+	pairs           []float64  // of the span at hand
+	likely          []children // likewise
 }
 
 func (c *pcfgChart) row(values []float64, i, j int) []float64 {
@@ -161,8 +180,9 @@ func (c *pcfgChart) join(i, j int) float64 {
 			continue
 		}
 		left, right := c.row(c.inside, i, k), c.row(c.inside, k, j)
+		lasts := c.lasts(k - i)
 		for _, symbol := range c.present[triangle.Index(k, j-1)] {
-			lefts, value := c.lefts[c.first[symbol]:c.first[symbol+1]], factor*right[symbol]
+			lefts, value := c.lefts[c.first[symbol]:lasts[symbol]], factor*right[symbol]
 			pairs := c.pairs[c.first[symbol]:][:len(lefts)]
 			for pair, b := range lefts {
 				pairs[pair] += value * left[b]
@@ -172,26 +192,37 @@ func (c *pcfgChart) join(i, j int) float64 {
 	return scale
 }
 
-// passDown adds a span's share to the outside values of its children.
-func (c *pcfgChart) passDown(i, j int) {
-	outside := c.row(c.outside, i, j)
-	for pair, parents := range c.parents {
-		c.pairs[pair] = 0
-		for _, rule := range parents {
-			c.pairs[pair] += outside[rule.parent] * rule.weight
+// passDown adds a span's share to the outside values of its children, by the pairs whose marginals are above least.
+// Those are few, so it pays to sum the pairs again to find them.
+func (c *pcfgChart) passDown(i, j int, least float64) {
+	outside, scale := c.row(c.outside, i, j), c.scales[triangle.Index(i, j-1)]
+	rescale := math.Exp(c.join(i, j) - scale)
+	c.likely = c.likely[:0]
+	for right := range c.symbols {
+		for pair := c.first[right]; pair < c.first[right+1]; pair++ {
+			if c.pairs[pair] == 0 {
+				continue
+			}
+			weight := 0.0
+			for _, rule := range c.parents[pair] {
+				weight += outside[rule.parent] * rule.weight
+			}
+			if weight*c.pairs[pair]*rescale > least {
+				c.likely = append(c.likely, children{c.lefts[pair], int32(right), weight})
+			}
 		}
 	}
 	for k := i + 1; k < j; k++ {
-		factor := math.Exp(c.splitScale(i, k, j) - c.scales[triangle.Index(i, j-1)])
+		factor := math.Exp(c.splitScale(i, k, j) - scale)
 		left, right, leftOutside, rightOutside := c.row(c.inside, i, k), c.row(c.inside, k, j), c.row(c.outside, i, k), c.row(c.outside, k, j)
-		for _, symbol := range c.present[triangle.Index(k, j-1)] {
-			lefts, value, sum := c.lefts[c.first[symbol]:c.first[symbol+1]], factor*right[symbol], 0.0
-			pairs := c.pairs[c.first[symbol]:][:len(lefts)]
-			for pair, b := range lefts {
-				sum += pairs[pair] * left[b]
-				leftOutside[b] += pairs[pair] * value
-			}
-			rightOutside[symbol] += factor * sum
+		for _, pair := range c.likely {
+			leftOutside[pair.left] += factor * pair.outside * right[pair.right]
+			rightOutside[pair.right] += factor * pair.outside * left[pair.left]
 		}
 	}
+}
+
+type children struct {
+	left, right int32
+	outside     float64
 }

@@ -30,6 +30,7 @@ func TestAPCFGKeepsTheNodesThatInsideOutsideFindsLikely(t *testing.T) {
 	for _, i := range rng.Perm(symbols * symbols * symbols)[:20] {
 		list = append(list, Rule{i % symbols, i / symbols % symbols, i / symbols / symbols})
 	}
+	list = slices.DeleteFunc(list, func(r Rule) bool { return r.Parent == 1 }) // It is found only on words.
 	grammar, weights, roots := must(NewGrammar(symbols, list)), draw(len(list), 1), draw(symbols, 1)
 	pcfg := must(NewPCFG(grammar, weights, roots))
 	for _, length := range []int{1, 2, 7, 20} {
@@ -47,7 +48,7 @@ func TestAPCFGKeepsTheNodesThatInsideOutsideFindsLikely(t *testing.T) {
 		for _, least := range []float64{0, 1e-4, 0.1} {
 			nodes := must(pcfg.Likely(leaves, least))
 			for node, marginal := range space.NodeMarginals(marginals) {
-				if kept := slices.Contains(nodes, node); kept && marginal <= least || !kept && marginal > 1.1*least {
+				if kept := slices.Contains(nodes, node); kept && marginal <= least || !kept && marginal > 2*least {
 					t.Errorf("%d words, above %v: %v has %v, and is kept: %v", length, least, node, marginal, kept)
 				}
 			}
@@ -59,5 +60,22 @@ func TestAPCFGKeepsTheNodesThatInsideOutsideFindsLikely(t *testing.T) {
 	}
 	if _, err := pcfg.Likely([][]float64{make([]float64, symbols), draw(symbols, 1), draw(symbols, 1)}, 0); !errors.Is(err, structure.ErrNoStructure) {
 		t.Errorf("a word with no symbol: %v", err)
+	}
+}
+
+func TestASymbolWithManyRulesGetsEachAtEachAnchor(t *testing.T) {
+	const symbols, length = 5, 4
+	var list []Rule
+	for i := range symbols * symbols * symbols {
+		list = append(list, Rule{i / symbols / symbols, i % symbols, i / symbols % symbols})
+	}
+	seen := map[Part]bool{}
+	for _, part := range must(New(must(NewGrammar(symbols, list)), length, nil)).All() {
+		if seen[part] = true; part.Kind == Anchored && list[part.Rule].Parent != part.Symbol {
+			t.Errorf("%+v has the rule %v", part, list[part.Rule])
+		}
+	}
+	if want := 10*len(list) + (length+1)*symbols; len(seen) != want { // 10 anchors; and the leaves and roots
+		t.Errorf("%d parts, want %d", len(seen), want)
 	}
 }

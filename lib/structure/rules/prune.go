@@ -85,6 +85,14 @@ func (f *forest) anchors(start, end int, visit func(parent int, rule int32, left
 			continue
 		}
 		for _, symbol := range left.symbols {
+			if first := f.byRight[symbol]; first != nil {
+				for _, other := range right.symbols {
+					for _, number := range f.byLeft[symbol][first[other]:first[other+1]] {
+						visit(f.rules[number].Parent, number, &left.slots[symbol], &right.slots[other])
+					}
+				}
+				continue
+			}
 			for _, number := range f.byLeft[symbol] {
 				if rule := &f.rules[number]; right.slots[rule.Right] != absent {
 					visit(rule.Parent, number, &left.slots[symbol], &right.slots[rule.Right])
