@@ -47,7 +47,8 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 				if cell.preset == "" {
 					continue
 				}
-				if _, err := runner.recipe(cell.preset, 1, slices.Concat(phases(cell.settings))); err != nil {
+				settings := slices.DeleteFunc(slices.Concat(phases(cell.settings)), func(s string) bool { return s == diagnose })
+				if _, err := runner.recipe(cell.preset, 1, settings); err != nil {
 					t.Errorf("%s, %s: %v", table.Name, row.name, err)
 				}
 				if seeds, shared := planned[table.key(r, c)]; shared && seeds != cell.seeds {

@@ -12,7 +12,8 @@ import (
 func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
 	run := *trained.Record()
 	run.Settings = slices.Clone(run.Settings)
-	for _, setting := range in.decoding {
+	changes := slices.DeleteFunc(slices.Clone(in.decoding), func(s string) bool { return s == diagnose })
+	for _, setting := range changes {
 		key, value, _ := strings.Cut(setting, "=")
 		run.Settings = append(slices.DeleteFunc(run.Settings, func(s result.Setting) bool { return s.Key == key }), result.Setting{Key: key, Value: value})
 	}
@@ -31,7 +32,14 @@ func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
 	if run.TestCounts, err = m.Score(in.corpus.Test); err != nil {
 		return run, err
 	}
-	run.Notes = slices.Concat(run.Notes, []string{"After training it was decoded with " + strings.Join(in.decoding, " ") + "."}, m.Notes())
+	if len(changes) > 0 {
+		run.Notes = slices.Concat(run.Notes, []string{"After training it was decoded with " + strings.Join(changes, " ") + "."}, m.Notes())
+	}
+	if slices.Contains(in.decoding, diagnose) {
+		if run.Diagnosis, err = model.Diagnose(m, in.corpus.Test); err != nil {
+			return run, err
+		}
+	}
 	dev, err := m.Score(in.corpus.Dev)
 	run.Dev, run.Test = dev.Scores(), run.TestCounts.Scores()
 	return run, err

@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -21,7 +22,15 @@ type key struct {
 
 func (t Table) key(r, c int) key {
 	cell := t.rows[r].cells[c]
-	return key{cell.preset, cell.settings, t.columns[c].corpus, t.columns[c].task}
+	return key{cell.preset, cell.settings, t.columns[c].corpusName(), t.columns[c].task}
+}
+
+// corpusName tells a part of a corpus from the whole.
+func (c column) corpusName() string {
+	if c.every > 0 {
+		return fmt.Sprintf("%s (1/%d)", c.corpus, c.every)
+	}
+	return c.corpus
 }
 
 type figures map[key]*result.Figure
@@ -69,12 +78,15 @@ func (t Table) Show() (result.Table, error) {
 }
 
 func (t Table) fill(recorded, yours figures) (result.Table, error) {
-	out := result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.source, Notes: slices.Clone(t.notes)}
+	out := result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.source, Paired: t.paired, Notes: slices.Clone(t.notes)}
 	for _, c := range t.columns {
 		out.Columns = append(out.Columns, result.Column{
 			Name: c.name, Measure: c.measure(), Corpus: c.corpus, Synthetic: c.corpus == "toy",
 			PublishedOn: cmp.Or(c.publishedOn, c.corpus), StandIn: c.publishedOn != "",
 		})
+		if c.every > 0 {
+			out.Columns[len(out.Columns)-1].Share = 1 / float64(c.every)
+		}
 	}
 	unrecorded := false
 	for r, row := range t.rows {

@@ -58,7 +58,7 @@ func (s site) writeTable(ctx context.Context, t Table) error {
 			continue
 		}
 		runs := firstSeeds(shown, c)
-		title := column.name + " on " + column.corpus
+		title := column.name + " on " + column.corpusName()
 		if trained := withOwnCurves(runs); trained != nil {
 			section := view.Section{Title: "Learning curves: " + title, Text: "The first seed of each row."}
 			for some := range slices.Chunk(trained, evenShare(len(trained), curvesAChart)) {
@@ -78,7 +78,7 @@ func (s site) writeTable(ctx context.Context, t Table) error {
 func (t Table) repeats(c int) bool {
 	for earlier := range c {
 		if !slices.ContainsFunc(t.rows, func(r row) bool { return r.cells[earlier].trial != r.cells[c].trial }) &&
-			t.columns[earlier].corpus == t.columns[c].corpus && t.columns[earlier].task == t.columns[c].task {
+			t.columns[earlier].corpusName() == t.columns[c].corpusName() && t.columns[earlier].task == t.columns[c].task {
 			return true
 		}
 	}

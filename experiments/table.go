@@ -22,6 +22,7 @@ type Table struct {
 	rows    []row
 	claims  []claim
 	notes   []string
+	paired  bool // see result.Table
 }
 
 // A column is one task on one corpus.
@@ -33,6 +34,7 @@ type column struct {
 	licensed    string // the name under which an owner of that corpus can supply it
 	folder      string // where the owner's copy is, in the column that --corpus adds
 	unlabelled  bool   // it shows the UAS of a parser, not its LAS
+	every       int    // if not 0, only every so-manyth training sentence is used
 }
 
 // A row is one model, with a cell for each column.
@@ -62,6 +64,9 @@ func (t trial) then(settings string) trial {
 	return run(t.seeds, t.preset, t.settings, "then", settings)
 }
 
+// diagnose, among the settings for decoding, asks for the run's result.Diagnosis.
+const diagnose = "diagnose"
+
 // phases splits a trial's settings into those of training and those of decoding.
 func phases(settings string) (training, decoding []string) {
 	all := strings.Fields(settings)
@@ -77,7 +82,7 @@ type claim struct{ text, column, better, worse string }
 // Tables lists the tables, in the order of the lessons.
 func Tables() []Table {
 	return []Table{wllVsSLL(), taggers(), collobert(), windowVsSentence(), ner(), segmentation(), srl(),
-		dependency(), arcLosses(), transitionModels(), beam()}
+		dependency(), arcLosses(), transitionModels(), beam(), localVsGlobal()}
 }
 
 // Find returns the table of that name, or an error that lists the names.

@@ -37,6 +37,13 @@ func (r *Runner) load(ctx context.Context, c column) (loaded *corpus.Corpus, err
 	} else {
 		loaded, err = data.Load(ctx, c.corpus, c.task, r.Log)
 	}
+	if err == nil && c.every > 0 {
+		var some []corpus.Sentence
+		for lot := range slices.Chunk(loaded.Train, c.every) {
+			some = append(some, lot[0])
+		}
+		loaded.Name, loaded.Train = c.corpusName(), some
+	}
 	if r.corpora == nil {
 		r.corpora = map[column]*corpus.Corpus{}
 	}

@@ -36,6 +36,7 @@ type Run struct {
 	Dev        metric.Scores `json:"dev,omitzero"`         // of the epoch that was kept
 	Test       metric.Scores `json:"test,omitzero"`        // zero without a test set
 	TestCounts metric.Tally  `json:"test_counts,omitzero"` // sentence by sentence, for significance tests
+	Diagnosis  Diagnosis     `json:"diagnosis,omitzero"`   // of the test set, in the tables that show it
 	Curve      []Point       `json:"curve"`
 	BestEpoch  int           `json:"best_epoch"`
 	Parameters int           `json:"parameters"`
@@ -63,6 +64,16 @@ func (r Run) Duration() float64 {
 		return min(r.ProcessorSeconds, r.Seconds)
 	}
 	return r.Seconds
+}
+
+// A Diagnosis is what a task's main score hides. Its figures are percentages.
+type Diagnosis struct {
+	Whole   float64 `json:"whole"`   // of the sentences are right in every part
+	Illegal float64 `json:"illegal"` // of the sentences have tags that break their scheme, or heads that are no tree
+
+	// CalibrationError is the mean gap between the probability of a predicted tag, span or arc and the share of
+	// such parts that are right, over ten bins of probability.
+	CalibrationError float64 `json:"calibration_error"`
 }
 
 // A Setting is one choice of a preset, as --set spells it.

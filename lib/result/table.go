@@ -9,18 +9,20 @@ type Table struct {
 	Source  string   `json:"source"`  // where the published figures come from
 	Columns []Column `json:"columns"` // each row has one cell for each
 	Rows    []Row    `json:"rows"`
+	Paired  bool     `json:"paired,omitzero"` // it has two rows, and is about the change from the first to the second
 	Claims  []Claim  `json:"claims,omitzero"`
 	Notes   []string `json:"notes,omitzero"` // departures from the papers, and the like
 }
 
 // A Column is one score on one corpus.
 type Column struct {
-	Name        string `json:"name"`                  // such as "Chunks"
-	Measure     string `json:"measure"`               // such as "F1"
-	Corpus      string `json:"corpus"`                // the corpus of our figures
-	Synthetic   bool   `json:"synthetic,omitzero"`    // that corpus is synthetic, and must be labelled so
-	PublishedOn string `json:"published_on,omitzero"` // the corpus of the published figures
-	StandIn     bool   `json:"stand_in,omitzero"`     // the two differ, so their figures cannot be compared
+	Name        string  `json:"name"`                  // such as "Chunks"
+	Measure     string  `json:"measure"`               // such as "F1"
+	Corpus      string  `json:"corpus"`                // the corpus of our figures
+	Share       float64 `json:"share,omitzero"`        // of that corpus's training set, if only some was used
+	Synthetic   bool    `json:"synthetic,omitzero"`    // that corpus is synthetic, and must be labelled so
+	PublishedOn string  `json:"published_on,omitzero"` // the corpus of the published figures
+	StandIn     bool    `json:"stand_in,omitzero"`     // the two differ, so their figures cannot be compared
 }
 
 // A Row is one model.

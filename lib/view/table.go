@@ -17,8 +17,13 @@ func Table(t result.Table) View {
 		return failf("view.Table: %w", err)
 	}
 	var views []View
-	for i := range t.Columns {
-		views = append(views, columnGrid(t, i).view(), columnChart(t, i))
+	for i, g := range figureGrids(t) {
+		if views = append(views, g.view()); !isPaired(t) {
+			views = append(views, columnChart(t, i))
+		}
+	}
+	if isPaired(t) {
+		views = append(views, pairedCharts(t)...)
 	}
 	if hasSeeds(t) {
 		views = append(views, note("A tick beside a dot is the score of one seed."))
@@ -64,10 +69,24 @@ func filledRows(t result.Table, column int) []result.Row {
 
 func ourCorpus(c result.Column) string {
 	label := corpusLabel(c.Corpus, c.Synthetic)
+	if c.Share > 0 {
+		label += fmt.Sprintf(", 1/%.0f of it", 1/c.Share)
+	}
 	if c.StandIn {
 		label += ", a stand-in"
 	}
 	return label
+}
+
+// figureGrids lays out all the figures of t.
+func figureGrids(t result.Table) (grids []grid) {
+	if isPaired(t) {
+		return pairedGrids(t)
+	}
+	for i := range t.Columns {
+		grids = append(grids, columnGrid(t, i))
+	}
+	return grids
 }
 
 // columnGrid lays out one column of t. It leaves out a source of figures that no row has.

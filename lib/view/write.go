@@ -54,8 +54,8 @@ var terminal = dialect{
 
 func writeDocument(w io.Writer, t result.Table, d dialect) error {
 	blocks := []string{d.heading(cmp.Or(t.Title, t.Name))}
-	for i := range t.Columns {
-		if g := columnGrid(t, i); g.Rows == nil {
+	for _, g := range figureGrids(t) {
+		if g.Rows == nil {
 			blocks = append(blocks, d.paragraph(g.Title))
 		} else {
 			blocks = append(blocks, d.table(g))

@@ -1,0 +1,32 @@
+package experiments
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/view"
+)
+
+func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
+	emptyStore(t)
+	trained := run(1, "local-arc", "encoder=none embedding=8 tag-size=8 label-size=4 steps=30 batch=96 rate=0.05")
+	table := Table{
+		Name: "decoders", paired: true, columns: []column{{name: "Arcs", corpus: "toy", task: corpus.Dependency, every: 8}},
+		rows: []row{{"greedy", "greedy", []cell{{0, trained.then("decoder=greedy " + diagnose)}}}, {"mst", "MST", []cell{{0, trained.then(diagnose)}}}},
+	}
+	shown := must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))
+	greedy, mst := shown.Rows[0].Cells[0].Yours.Runs[0], shown.Rows[1].Cells[0].Yours.Runs[0]
+	if !greedy.Started.Equal(mst.Started) || greedy.Corpus != "toy (1/8)" {
+		t.Errorf("the runs began at %v and %v, on %s", greedy.Started, mst.Started, greedy.Corpus)
+	}
+	if greedy.Diagnosis.Illegal == 0 || mst.Diagnosis.Illegal != 0 || mst.Diagnosis.CalibrationError == 0 || greedy.Test == mst.Test {
+		t.Errorf("greedy has %v and %+v; MST has %v and %+v", greedy.Test, greedy.Diagnosis, mst.Test, mst.Diagnosis)
+	}
+	var text strings.Builder
+	if must(0, view.WriteTable(&text, shown, "md")); !strings.Contains(text.String(), "→ 0.0 |") || !strings.Contains(text.String(), "1/8 of it") {
+		t.Error(text.String())
+	}
+}
