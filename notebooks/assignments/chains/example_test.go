@@ -17,4 +17,11 @@ func Example() {
 	_, err := chains.Viterbi(wordByWord, 1)(func(string) {})
 	fmt.Println(err)
 	// Output:
+	// The smallest failure found is on this input, one of the short sentences:
+	//   emit := [][]float64{{3, 2}, {1, 3}}
+	//   move := [][]float64{{1, -2}, {1, -4}}
+	//
+	// The best answer scores 5, and yours scores 4.
+	//   expected  {0, 0}
+	//   got       {0, 1}
 }

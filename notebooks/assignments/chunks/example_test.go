@@ -15,4 +15,7 @@ func Example() {
 	_, verdict, _ := strings.Cut(err.Error(), "\n\n")
 	fmt.Println(verdict)
 	// Output:
+	// the value should be 4, and is 7
+	//   expected  4
+	//   got       7
 }
