@@ -132,7 +132,7 @@ func sample() (tagger.Config, *corpus.Corpus) {
 		Base:      model.Base{Preset: "bilstm", Profile: model.Quick, Seed: 1, Schedule: train.Schedule{Epochs: 40, Steps: 1, Batch: 48, Rate: 0.1}},
 		Words:     input.Words{Embedding: 3, Vectors: "none", Features: model.List{"caps"}, Characters: input.NoCharacters},
 		Templates: model.List{"shape[0]"},
-		Encoder:   tagger.BiLSTMEncoder, Hidden: 2, Layers: 1, Activation: tagger.Tanh,
+		Encoder:   tagger.BiLSTMEncoder, Hidden: 2, Layers: 1, Activation: "tanh",
 		Output: tagger.ChainOutput, Loss: model.SLL, Scheme: corpus.IOBES, Transitions: tagger.TableTransitions, Beam: 1,
 	}
 	sentences := []corpus.Sentence{{Words: strings.Fields("Mira left New York"), Entities: []corpus.Span{{End: 1, Label: "PER"}, {Start: 2, End: 4, Label: "LOC"}}}}

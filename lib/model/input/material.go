@@ -63,14 +63,15 @@ func (w *Words) Gather(ctx context.Context, examples []nn.Example, log io.Writer
 		w.Embedding = m.vectors.Dim
 	}
 	if slices.Contains(w.Features, "gazetteer") {
-		m.names, err = w.readNames(ctx, log)
+		m.names, err = w.Names(ctx, log)
 	}
 	return m, err
 }
 
 const builtinGazetteer = "builtin"
 
-func (w Words) readNames(ctx context.Context, log io.Writer) ([]string, error) {
+// Names reads the gazetteer that the settings name. Each entry is a class, a tab and a name.
+func (w Words) Names(ctx context.Context, log io.Writer) ([]string, error) {
 	if w.Gazetteer != builtinGazetteer {
 		return corpus.ReadNames(w.Gazetteer)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/trellis/trellis/lib/feature"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/input"
+	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
 )
 
@@ -26,12 +27,12 @@ type Config struct {
 	Infusion      bool       `set:"infusion" help:"those vectors also learn which of the gazetteer's classes list their phrase"`
 
 	// The encoder.
-	Encoder    Encoder    `set:"encoder" of:"none window sentence lstm bilstm highway" help:"what reads the words in context"`
-	Radius     int        `set:"radius" min:"0" max:"20" help:"window and sentence encoders: the words read on each side"`
-	Hidden     int        `set:"hidden" min:"1" max:"8192" help:"units in a layer; for a BiLSTM, in each direction"`
-	Layers     int        `set:"layers" min:"1" max:"32" help:"layers of the encoder"`
-	Top        int        `set:"top" min:"0" max:"8192" help:"units of one more hidden layer over the encoder; 0 for none"`
-	Activation Activation `set:"activation" of:"hardtanh tanh relu" help:"of hidden layers that are not recurrent"`
+	Encoder    Encoder       `set:"encoder" of:"none window sentence lstm bilstm highway" help:"what reads the words in context"`
+	Radius     int           `set:"radius" min:"0" max:"20" help:"window and sentence encoders: the words read on each side"`
+	Hidden     int           `set:"hidden" min:"1" max:"8192" help:"units in a layer; for a BiLSTM, in each direction"`
+	Layers     int           `set:"layers" min:"1" max:"32" help:"layers of the encoder"`
+	Top        int           `set:"top" min:"0" max:"8192" help:"units of one more hidden layer over the encoder; 0 for none"`
+	Activation nn.Activation `set:"activation" of:"hardtanh tanh relu" help:"of hidden layers that are not recurrent"`
 
 	// The output.
 	Output      Output        `set:"output" of:"chain segments history decoder" help:"a tag a word; labelled segments; or tags chosen in turn, given the last two or an LSTM over all"`
@@ -64,16 +65,6 @@ const (
 	LSTMEncoder     Encoder = "lstm"
 	BiLSTMEncoder   Encoder = "bilstm"
 	HighwayEncoder  Encoder = "highway"
-)
-
-// An Activation names the function of a hidden layer.
-type Activation string
-
-// The activations.
-const (
-	HardTanh Activation = "hardtanh"
-	Tanh     Activation = "tanh"
-	ReLU     Activation = "relu"
 )
 
 // An Output names the structure that is predicted.

@@ -3,8 +3,6 @@ package tagger
 import (
 	"fmt"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
-
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/nn"
@@ -42,21 +40,10 @@ func (b builder) inputs() nn.Encoder {
 	return b.Embed(b.network, b.Material)
 }
 
-func (a Activation) apply(x *graph.Node) *graph.Node {
-	switch a {
-	case HardTanh:
-		return nn.HardTanh(x)
-	case ReLU:
-		return nn.ReLU(x)
-	default:
-		return graph.Tanh(x)
-	}
-}
-
 // encoder gives each word its vector in context.
 func (b builder) encoder() nn.Encoder {
 	n, x := b.network, b.inputs()
-	activation := b.Activation.apply
+	activation := b.Activation.Apply
 	for layer := range b.Layers {
 		name, dropout := fmt.Sprint("layer", layer+1), b.Dropout
 		switch {

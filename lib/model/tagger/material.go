@@ -7,9 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/feature"
 	"github.com/trellis/trellis/lib/feature/phrase"
@@ -47,7 +45,7 @@ func (c *Config) gather(ctx context.Context, t task, sentences []corpus.Sentence
 		return m, err
 	}
 	if c.readsNames() {
-		if m.entries, err = c.readNames(ctx, log); err != nil {
+		if m.entries, err = c.Names(ctx, log); err != nil {
 			return m, err
 		}
 	}
@@ -76,19 +74,6 @@ func (c Config) Files(ctx context.Context, log io.Writer) ([]string, error) {
 		files = append(files, c.Text)
 	}
 	return files, err
-}
-
-func (c Config) readNames(ctx context.Context, log io.Writer) (entries []string, err error) {
-	if c.Gazetteer != builtin {
-		return corpus.ReadNames(c.Gazetteer)
-	}
-	lists, err := data.Gazetteers(ctx, log)
-	for _, list := range lists {
-		for _, name := range list.Entries {
-			entries = append(entries, list.Class+"\t"+strings.Join(name, " "))
-		}
-	}
-	return entries, err
 }
 
 func (m *material) readText(ctx context.Context, source string, log io.Writer) (err error) {

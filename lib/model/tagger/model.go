@@ -83,7 +83,11 @@ func (m *Model) Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, 
 // Analyse tokenises one sentence and explains it. For roles it gives those of the first predicate.
 // It is meant for notebooks, so it panics where Explain would return an error.
 func (m *Model) Analyse(text string) result.Tagging {
-	analyses, err := m.Explain([]corpus.Sentence{{Words: corpus.Tokenise(text)}}, 1)
+	tokenise := corpus.Tokenise
+	if m.task.Task == corpus.Chunk || m.task.Task == corpus.NER { // as the reader of plain text does
+		tokenise = corpus.TokenisePenn
+	}
+	analyses, err := m.Explain([]corpus.Sentence{{Words: tokenise(text)}}, 1)
 	if err != nil {
 		panic(err)
 	}

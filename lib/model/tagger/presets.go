@@ -4,6 +4,7 @@ import (
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/input"
+	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/train"
 )
 
@@ -22,7 +23,7 @@ func plain(preset string, p model.Profile) Config {
 			Steps: model.Pick(p, 1500, 5000, 20000), Batch: 768, Rate: 0.004, Patience: 10,
 		}},
 		Words: words, Text: builtin,
-		Radius: 2, Hidden: 100, Layers: 1, Activation: Tanh,
+		Radius: 2, Hidden: 100, Layers: 1, Activation: nn.TanhActivation,
 		Output: ChainOutput, Loss: model.SLL, Scheme: corpus.IOBES, Transitions: TableTransitions, Beam: 1,
 		Dropout: 0.3, SparseDropout: 0.3, Clip: 1,
 	}
@@ -31,7 +32,7 @@ func plain(preset string, p model.Profile) Config {
 // Window is the window network of Collobert et al. (2011): five words' embeddings, a linear layer and HardTanh.
 func Window(p model.Profile) Config {
 	c := plain("window", p)
-	c.Encoder, c.Embedding, c.Hidden, c.Activation, c.Loss = WindowEncoder, 50, 300, HardTanh, model.WLL
+	c.Encoder, c.Embedding, c.Hidden, c.Activation, c.Loss = WindowEncoder, 50, 300, nn.HardTanhActivation, model.WLL
 	c.Dropout, c.InputDropout = 0.1, 0.3
 	return c
 }
@@ -92,14 +93,14 @@ func SentenceCNN(p model.Profile) Config {
 // FFNNCRF is the feed-forward neural CRF of Durrett's lecture: W·ReLU(V·x) over a word and its two neighbours.
 func FFNNCRF(p model.Profile) Config {
 	c := Window(p)
-	c.Preset, c.Radius, c.Activation, c.Features, c.Loss = "ffnn-crf", 1, ReLU, nil, model.SLL
+	c.Preset, c.Radius, c.Activation, c.Features, c.Loss = "ffnn-crf", 1, nn.ReLUActivation, nil, model.SLL
 	return c
 }
 
 // TanhCRF is the simple neural CRF of Zhang's chapter: one tanh layer over five words.
 func TanhCRF(p model.Profile) Config {
 	c := Window(p)
-	c.Preset, c.Activation, c.Features, c.Loss = "tanh-crf", Tanh, nil, model.SLL
+	c.Preset, c.Activation, c.Features, c.Loss = "tanh-crf", nn.TanhActivation, nil, model.SLL
 	return c
 }
 
@@ -182,7 +183,7 @@ func He2017(p model.Profile) Config {
 // the last two tags. Under SLL it is normalised over its beam, with early update; under WLL, at each word.
 func BeamTagger(p model.Profile) Config {
 	c := Window(p)
-	c.Preset, c.Output, c.Loss, c.Beam, c.Activation, c.Hidden = "beam-tagger", HistoryOutput, model.SLL, 8, ReLU, 200
+	c.Preset, c.Output, c.Loss, c.Beam, c.Activation, c.Hidden = "beam-tagger", HistoryOutput, model.SLL, 8, nn.ReLUActivation, 200
 	c.Steps, c.Pretrain = model.Pick(p, 800, 4000, 20000), model.Pick(p, 500, 2000, 10000)
 	return c
 }

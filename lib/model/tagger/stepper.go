@@ -53,7 +53,7 @@ func (b builder) stepper() *stepper {
 		return x
 	}
 	feedForward := func(p *nn.Pass, x *graph.Node) *graph.Node {
-		return out.Apply(p, b.Activation.apply(withHistory(p, x)))
+		return out.Apply(p, b.Activation.Apply(withHistory(p, x)))
 	}
 
 	s.contexts = n.Computation(func(p *nn.Pass) []*graph.Node { return []*graph.Node{context(p)} })
