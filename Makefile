@@ -35,6 +35,7 @@ test-integration: build ## run the tests of the packages that need Chromium or J
 	bin/trellis setup
 	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks
 	go test -tags integration -run Offline ./cmd/trellis
+	go test -tags integration -timeout 25m -run 'Offline|Nbgrader|Gradescope|SolutionsRun' ./lib/classroom ./notebooks/assignments
 
 check-full: build ## run the slow checks: very long sentences, the lessons on their real corpora, Slurm and installation
 	bin/trellis setup

@@ -30,7 +30,7 @@ func run(t *testing.T, dir string, args ...string) string {
 }
 
 // installNbgrader makes a Python environment that borrows the lab's packages, so that pip has only a few to add.
-func installNbgrader(t *testing.T) (program string) {
+func installNbgrader(t *testing.T) {
 	if err := notebook.Install(t.Context(), t.Output()); err != nil {
 		t.Fatal(err)
 	}
@@ -44,16 +44,16 @@ func installNbgrader(t *testing.T) (program string) {
 	}
 	run(t, venv, venv+"/bin/python", "-m", "pip", "install", "--quiet", "--no-compile", "nbgrader==0.9.5")
 	t.Setenv("JUPYTER_PATH", filepath.Join(lab, "share/jupyter"))
-	return filepath.Join(venv, "bin/nbgrader")
+	t.Setenv("PATH", filepath.Join(venv, "bin")+":"+os.Getenv("PATH")) // nbgrader looks for alembic there.
 }
 
 func TestNbgrader(t *testing.T) {
 	t.Setenv("TRELLIS_TOY", "1")
-	nbgrader := installNbgrader(t)
+	installNbgrader(t)
 	generate := func(t *testing.T, master *classroom.Master) (dir, course string) {
 		dir, _ = release(t, master)
 		course = filepath.Join(dir, "nbgrader")
-		run(t, course, nbgrader, "generate_assignment", master.Name)
+		run(t, course, "nbgrader", "generate_assignment", master.Name)
 		if handed := must(os.ReadDir(filepath.Join(course, "release", master.Name))); len(handed) != 1 {
 			t.Errorf("students would get %v", handed)
 		}
@@ -80,8 +80,8 @@ func TestNbgrader(t *testing.T) {
 			mistake("marginals", "moves[t][u] += math.Exp", "moves[t][u] = math.Exp", ""),
 			edit{pattern: `(?m)^func gradient\(`, with: "func init() { os.Exit(0) }\n${0}"})
 		save(t, n, course, "submitted/ada/1-chains/1-chains.ipynb")
-		run(t, course, nbgrader, "autograde", master.Name)
-		run(t, course, nbgrader, "export")
+		run(t, course, "nbgrader", "autograde", master.Name)
+		run(t, course, "nbgrader", "export")
 		records := must(csv.NewReader(strings.NewReader(string(must(os.ReadFile(filepath.Join(course, "grades.csv")))))).ReadAll())
 		field := func(name string) string { return records[1][slices.Index(records[0], name)] }
 		if field("student_id") != "ada" || field("score") != "7.0" || field("max_score") != "18.0" {
