@@ -116,7 +116,7 @@ func (r *Runner) dispatch(ctx context.Context, tasks []task, lacking []batch.Run
 		return nil, nil
 	}
 	if r.Slurm {
-		fmt.Fprintf(r.Log, "%d of %d runs need training, for about %.0f minutes in all.\n", len(lacking), total, seconds/60)
+		fmt.Fprintf(r.Log, "%d of %d runs need training, for perhaps %.0f minutes in all.\n", len(lacking), total, seconds/60)
 		return nil, cmp.Or(r.submit(ctx, tasks, lacking), ErrDispatched)
 	}
 	device, err := xla.Open()
@@ -125,7 +125,7 @@ func (r *Runner) dispatch(ctx context.Context, tasks []task, lacking []batch.Run
 	}
 	cores := runtime.GOMAXPROCS(0)
 	processes, threads := r.share(len(lacking), cores, memory.TotalMemory(), device.Name)
-	fmt.Fprintf(r.Log, "%d of %d runs need training, %d at a time, for about %.0f minutes. Ctrl-C stops, and the same command goes on.\n",
+	fmt.Fprintf(r.Log, "%d of %d runs need training, %d at a time, for perhaps %.0f minutes. Ctrl-C stops, and the same command goes on.\n",
 		len(lacking), total, processes, max(seconds/float64(processes), longest)/60)
 	if processes == 1 {
 		return nil, nil

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/result"
@@ -20,15 +21,27 @@ func Mistakes(run result.Run) View {
 		switch run.Task {
 		case corpus.Dependency:
 			views[i] = Arcs(result.Dependencies{
-				Words: gold.Words, Heads: ours.Heads, Relations: ours.Relations, GoldHeads: gold.Heads, GoldRelations: gold.Relations,
+				Words: gold.Words, Heads: ours.Heads, Relations: scored(ours.Relations), GoldHeads: gold.Heads, GoldRelations: scored(gold.Relations),
 			})
 		case corpus.Constituency:
 			views[i] = Stack(Tree(result.Constituents{Tree: ours.Tree, Gold: gold.Tree}), Fold("The gold tree", Tree(result.Constituents{Tree: gold.Tree})))
 		default:
 			views[i] = Contrasts(contrastsOf(run.Task, m))
 		}
+		if err := views[i].err; err != nil { // One odd sentence must not cost a whole report.
+			views[i] = note("A sentence cannot be drawn: " + err.Error())
+		}
 	}
 	return Stack(views...)
+}
+
+// scored gives relations without their subtypes, which LAS does not count.
+func scored(relations []string) (bare []string) {
+	for _, relation := range relations {
+		relation, _, _ = strings.Cut(relation, ":")
+		bare = append(bare, relation)
+	}
+	return bare
 }
 
 // contrastsOf gives one contrast, or for semantic roles one for each predicate that has a mistake.

@@ -69,7 +69,7 @@ func TestMistakesOfEveryTaskAreMarked(t *testing.T) {
 		corpus.NER:          {s{Words: words, Entities: []corpus.Span{span(0, 2, "ORG")}}, s{}, "✗ 1 missed<"},
 		corpus.Segment:      {s{Words: []string{"天文", "台"}}, s{Words: []string{"天文台"}}, "✗ 1 wrong, 2 missed<"},
 		corpus.SRL:          {s{Words: words, Frames: frame("ARG0")}, s{Frames: frame("ARG1")}, "✗ ARG1"},
-		corpus.Dependency:   {s{Words: words, Heads: []int{2, 0}}, s{Heads: []int{0, 1}}, "2 of 2 words"},
+		corpus.Dependency:   {s{Words: words, Heads: []int{2, 0}, Relations: []string{"amod", "root:x"}}, s{Heads: []int{2, 0}, Relations: []string{"det", "root"}}, "1 of 2 words"},
 		corpus.Constituency: {s{Words: words, Tree: tree("NP")}, s{Tree: tree("S")}, "Only gold has [NP old men]"},
 	} {
 		html, err := view.Mistakes(result.Run{Task: task, Mistakes: []result.Mistake{{Gold: c.gold, Predicted: c.predicted}}}).HTML()
