@@ -1,6 +1,8 @@
 package nn
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
@@ -29,9 +31,14 @@ type SpanScorer struct {
 // spanLot is the number of spans in one turn of the loop.
 const spanLot = 1024
 
-// NewSpanScorer declares V and b, for words' vectors of size 2·hidden.
+// NewSpanScorer declares V and b, for words' vectors of size 2·hidden. b starts low, as most spans have no label.
 func NewSpanScorer(n *Network, name string, hidden, labels int, activation func(*Node) *Node) *SpanScorer {
-	return &SpanScorer{out: NewAffine(n, name, hidden, labels), activation: activation}
+	low := func(values []float32, _ *rand.Rand) {
+		for i := range values {
+			values[i] = -2 - float32(math.Log(float64(labels)))
+		}
+	}
+	return &SpanScorer{out: Affine{n.Param(name+".w", Glorot(hidden, labels), hidden, labels), n.Param(name+".b", low, labels)}, activation: activation}
 }
 
 // Feed lists the batch's spans. marks has a number for each, such as its gold label, for Apply to hand on; or it is nil.

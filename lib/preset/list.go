@@ -59,5 +59,7 @@ func List() []Preset {
 		constituents(conparser.Hall2014, "a CRF over anchored rules with sparse surface features"),
 		constituents(conparser.RuleCRF, "the chapter's neural tree CRF: a span's vector, a matrix and a rule's embedding"),
 		constituents(conparser.Durrett2015, "sparse and dense scores of anchored rules, added in one chart"),
+		constituents(conparser.Socher2013, "the continuous-state grammar, which reranks the PCFG's best trees"),
+		constituents(conparser.RNNG, "the stack-only recurrent neural network grammar, which reranks a span parser's best trees"),
 	}
 }

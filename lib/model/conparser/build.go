@@ -100,6 +100,9 @@ func (Config) Reopen(run result.Run, state train.State) (*Model, error) {
 	if err := model.Set(&b.Config, run.Settings...); err != nil {
 		return nil, err
 	}
+	if err := b.check(); err != nil {
+		return nil, err
+	}
 	b.tagger, _ = input.NewTagger(b.network, b.Tags, nil)
 	m, err := b.build()
 	if err != nil {
@@ -112,10 +115,19 @@ func (Config) Reopen(run result.Run, state train.State) (*Model, error) {
 func (b builder) build() (m *Model, err error) {
 	m = &Model{config: b.Config, network: b.network, tagger: b.tagger}
 	m.punctuation = append([]string{}, b.network.Vocabulary("punctuation", func() []string { return b.punctuation }).Symbols()...)
+	var spans *spansOutput
 	if b.Output == SpansOutput {
-		m.output = b.spans()
+		spans = b.spans()
+		m.output = spans
 	} else if m.rules, err = b.rules(); err == nil {
 		m.output = m.rules
+	}
+	switch {
+	case err != nil:
+	case b.Reranker == VectorsReranker:
+		m.output = b.vectors(m.rules)
+	case b.Reranker == RNNGReranker:
+		m.output = &rnngOutput{spans, b.rnng(), b.Candidates, b.Blend}
 	}
 	return m, cmp.Or(err, b.network.Err())
 }

@@ -39,14 +39,21 @@ type Config struct {
 
 	// The scores of anchored rules.
 	Sparse     bool    `set:"sparse" help:"rules: add the weights of sparse surface features"`
-	Common     int     `set:"common" min:"1" help:"in those features, a word is its longest suffix that occurs this often"`
+	Common     int     `set:"common" min:"1" help:"in those features, a word is its longest suffix that occurs this often; an RNNG generates the words that do"`
 	SparseGain float64 `set:"sparse-gain" min:"0" help:"they learn by AdaGrad, at this many times the rate"`
 	Dense      bool    `set:"dense" help:"rules: add a network's score"`
 	Symbols    int     `set:"symbols" min:"0" max:"4096" help:"the size of the symbols' embeddings, from which rules' are composed; 0 gives each rule its own"`
 
+	// A second model, which reads whole trees.
+	Reranker   Reranker `set:"reranker" of:"none vectors rnng" help:"what chooses among the best trees: Socher's vectors, for output=pcfg; or a generative RNNG, for output=spans"`
+	Candidates int      `set:"candidates" min:"1" max:"1000" help:"rerankers: how many trees they choose among"`
+	State      int      `set:"state" min:"2" max:"2048" help:"rerankers: the size of a phrase's vector"`
+	Compose    bool     `set:"compose" help:"rnng: a closed phrase leaves one vector on the stack; if false, the LSTM reads all brackets and words in turn"`
+	Blend      float64  `set:"blend" min:"0" help:"rnng: the weight of the span parser's score beside its own; the paper has 0"`
+
 	// Regularisation.
 	Dropout       float64 `set:"dropout" min:"0" max:"0.99" help:"on the output of each LSTM"`
-	SparseDropout float64 `set:"sparse-dropout" min:"0" max:"0.99" help:"on the words that sparse features read"`
+	SparseDropout float64 `set:"sparse-dropout" min:"0" max:"0.99" help:"on sparse features"`
 	Clip          float64 `set:"clip" min:"0" help:"the largest norm of the network's gradient, a token; 0 for no limit"`
 	Decay         float64 `set:"decay" min:"0" help:"the network's weight decay"`
 }
@@ -79,6 +86,16 @@ const (
 	Differences SpanVector = "differences" // (f[j] - f[i-1]) ⊕ (b[i] - b[j+1]), as in Stern et al. (2017)
 )
 
+// A Reranker names a model that scores whole trees, and so can only choose among those that another proposes.
+type Reranker string
+
+// The rerankers.
+const (
+	NoReranker      Reranker = "none"
+	VectorsReranker Reranker = "vectors" // Socher's compositional vector grammar
+	RNNGReranker    Reranker = "rnng"    // the stack-only recurrent neural network grammar
+)
+
 // With is c under another loss.
 func (c Config) With(loss model.Loss) Config {
 	c.Loss = loss
@@ -89,7 +106,7 @@ func (c Config) With(loss model.Loss) Config {
 func (c Config) Name() string {
 	name := c.Preset + " " + strings.ToUpper(string(c.Loss))
 	switch {
-	case c.Output == PCFGOutput:
+	case c.Output == PCFGOutput || c.Reranker == RNNGReranker:
 		return c.Preset
 	case c.Output == SpansOutput:
 		return name
@@ -113,7 +130,9 @@ func (c Config) Files(ctx context.Context, log io.Writer) ([]string, error) {
 }
 
 // embeds reports whether a network reads the words.
-func (c Config) embeds() bool { return c.Output == SpansOutput || c.Output == RulesOutput && c.Dense }
+func (c Config) embeds() bool {
+	return c.Output == SpansOutput || c.Output == RulesOutput && c.Dense || c.Reranker == VectorsReranker
+}
 
 // check refuses settings that make no model.
 func (c Config) check() error {
@@ -135,6 +154,10 @@ func (c Config) check() error {
 		return errors.New("output=pcfg only counts rules: sparse, dense and loss need output=rules")
 	case c.Output == RulesOutput && !c.Sparse && !c.Dense:
 		return errors.New("output=rules needs sparse=true or dense=true, or nothing scores the rules")
+	case c.Reranker == VectorsReranker && c.Output != PCFGOutput:
+		return errors.New("reranker=vectors needs output=pcfg")
+	case c.Reranker == RNNGReranker && (c.Output != SpansOutput || c.Tags == input.NoTags):
+		return errors.New("reranker=rnng needs output=spans, and tags=predicted or tags=gold")
 	}
 	return c.Check()
 }

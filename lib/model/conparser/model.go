@@ -46,8 +46,9 @@ type item struct {
 	number int           // from 1, for messages
 	gold   []corpus.Span // in training, the phrases of its tree
 
-	prepared bool
-	forest   *forest // if there is a grammar
+	prepared  bool
+	forest    *forest    // if there is a grammar
+	shortlist *shortlist // if its trees are reranked
 }
 
 func examples(items []item) []nn.Example {

@@ -18,6 +18,7 @@ func plain(preset string, p model.Profile) Config {
 		Encoder: BiLSTMEncoder, Hidden: model.Pick(p, 100, 128, 250), Layers: model.Pick(p, 1, 2, 2), Top: model.Pick(p, 64, 128, 250),
 		Output: SpansOutput, Loss: model.SLL, Span: Ends,
 		Prune: model.Pick(p, 5e-3, 2e-3, 1e-4), Common: model.Pick(p, 20, 20, 100), SparseGain: 30,
+		Reranker: NoReranker, Candidates: model.Pick(p, 10, 20, 100), State: 25,
 		Dropout: model.Pick(p, 0.1, 0.2, 0.4), SparseDropout: 0.2, Clip: 1,
 	}
 }
@@ -68,5 +69,23 @@ func RuleCRF(p model.Profile) Config {
 func Durrett2015(p model.Profile) Config {
 	c := Hall2014(p)
 	c.Preset, c.Dense, c.Top, c.InputDropout = "durrett2015", true, model.Pick(p, 64, 128, 200), 0.2
+	return c
+}
+
+// Socher2013 is the compositional vector grammar of Socher et al. (2013). It gives each node of the PCFG's best trees
+// a vector, composed by a matrix that the children's symbols choose, and adds a score of that vector to the PCFG's.
+func Socher2013(p model.Profile) Config {
+	c := PCFG(p)
+	c.Preset, c.Reranker, c.Candidates, c.InputDropout = "socher2013", VectorsReranker, model.Pick(p, 20, 50, 200), 0.1
+	c.Steps = model.Pick(p, 500, 1500, 20000)
+	return c
+}
+
+// RNNG is the generative, stack-only recurrent neural network grammar of Kuncoro et al. (2017). It chooses among the
+// best trees of a span parser that trains beside it.
+func RNNG(p model.Profile) Config {
+	c := SpanCRF(p)
+	c.Preset, c.Reranker, c.Compose, c.State = "rnng", RNNGReranker, true, model.Pick(p, 48, 96, 256)
+	c.Characters, c.Features, c.Blend = input.NoCharacters, model.List{"caps", "suffix"}, model.Pick(p, 1.0, 1, 0)
 	return c
 }

@@ -36,12 +36,17 @@ const (
 	rarestRule         = 80000 // the cheap model leaves out rarer rules, which are half its cost and seldom make a node likely
 )
 
-func (b builder) pruner() (p *pruner, err error) {
+// terminals declares the classes of tags.
+func (b builder) terminals() classes {
 	var tags []string
 	for _, it := range b.training {
 		tags = append(tags, it.POS...)
 	}
-	terminals := newClasses(b.network, "terminals", prefixes, len(tags)/rarestTag, tags)
+	return newClasses(b.network, "terminals", prefixes, len(tags)/rarestTag, tags)
+}
+
+func (b builder) pruner() (p *pruner, err error) {
+	terminals := b.terminals()
 	p = &pruner{least: b.Prune}
 	if p.coarse, err = newGrammar(b.network, "coarse", annotation{}, terminals, b.training); err != nil {
 		return nil, err
@@ -106,11 +111,12 @@ func (p *pruner) likely(f *forest) (nodes []rules.Node, err error) {
 	leaves := make([][]float64, n)
 	for word, terminal := range f.terminals {
 		leaves[word] = p.coarse.ofLeaf[terminal]
-		if f.glued { // These nodes alone make a tree.
+	}
+	if f.glued { // These nodes alone make a tree: each word but the last is glued to the rest.
+		nodes = append(nodes, rules.Node{Start: n - 1, End: n})
+		for word, terminal := range f.terminals[:n-1] {
 			nodes = append(nodes, rules.Node{Start: word, End: n}, rules.Node{Start: word, End: word + 1, Symbol: p.tagSymbol(terminal)})
 		}
-	}
-	if f.glued {
 		leaves[n-1] = slices.Concat([]float64{glueProbability}, leaves[n-1][1:])
 	}
 	coarse, err := p.pcfg.Likely(leaves, p.least)

@@ -30,6 +30,16 @@ func (o *spansOutput) decode(b *nn.Batch, _ []item, k int) ([]reading, error) {
 	})
 }
 
+// propose lists the k best trees of each place, with their scores as logP.
+func (o *spansOutput) propose(b *nn.Batch, k int) ([][]candidate, error) {
+	lists := make([][]candidate, len(b.Places))
+	return lists, o.each(o.scores, len(o.labels.Symbols()), b, func(i int, scores []float64) error {
+		r, err := o.read(o.space(b.Places[i].Length), scores, nil, 0, k)
+		lists[i] = r.trees
+		return err
+	})
+}
+
 // each runs a computation that gives size numbers for each span, and hands each place its own, on all cores.
 func (o *spansOutput) each(c *nn.Computation, size int, b *nn.Batch, do func(place int, values []float64) error) error {
 	o.encoder.Feed(b)

@@ -69,19 +69,22 @@ type text struct {
 	*surface
 	forest              *forest
 	words, tags, shapes []uint32
+
+	// Dropout: a feature is dropped if its hash with the seed is below least, and the others are scaled up.
+	seed, least uint32
+	scale       float32
 }
 
-// read hashes a sentence. With a random source, it forgets some words.
+// read hashes a sentence. With a random source, it drops some features.
 func (s *surface) read(it *item, rng *rand.Rand) *text {
-	const forgotten, firstClass = 1, 2
 	n := len(it.Words) + 2
-	t := &text{s, it.forest, make([]uint32, n), make([]uint32, n), make([]uint32, n)}
+	t := &text{surface: s, forest: it.forest, words: make([]uint32, n), tags: make([]uint32, n), shapes: make([]uint32, n), scale: 1}
+	if rng != nil {
+		t.seed, t.least, t.scale = rng.Uint32(), uint32(s.dropout*math.MaxUint32), float32(1/(1-s.dropout))
+	}
 	for i, word := range it.Words {
 		shape, _ := utf8.DecodeRuneInString(feature.Shape(word))
-		t.words[i+1], t.tags[i+1], t.shapes[i+1] = uint32(firstClass+s.words.of(word)), crc32.ChecksumIEEE([]byte(it.POS[i])), uint32(shape)
-		if rng != nil && rng.Float64() < s.dropout {
-			t.words[i+1] = forgotten
-		}
+		t.words[i+1], t.tags[i+1], t.shapes[i+1] = uint32(1+s.words.of(word)), crc32.ChecksumIEEE([]byte(it.POS[i])), uint32(shape)
 	}
 	return t
 }
@@ -106,32 +109,26 @@ func (t *text) shape(start, end int) uint32 {
 	return hash
 }
 
-// The features of a part come in this order. Those of its span alone serve its symbol too.
-const (
-	spanFeatures = 13
-	ruleFeatures = spanFeatures + 5
-)
-
-// slots turns features into slots, in place. first is the number of the first one's template.
-func (t *text) slots(features []uint32, first int) {
+// slots appends the slots of the features that dropout leaves. first is the number of the first one's template.
+func (t *text) slots(to []uint32, first int, features ...uint32) []uint32 {
 	for i, feature := range features {
-		features[i] = mix(mix(uint32(first+i+1)*0x85ebca6b, feature), 0) >> t.shift
+		if hash := mix(mix(uint32(first+i+1)*0x85ebca6b, feature), 0); mix(mix(hash, t.seed), 0) >= t.least {
+			to = append(to, hash>>t.shift)
+		}
 	}
+	return to
 }
 
-// ofSpan sets the slots of the features of the words i to j-1.
-func (t *text) ofSpan(slots []uint32, i, j int) {
-	*(*[spanFeatures]uint32)(slots) = [...]uint32{
-		0, lengthClass(j - i), t.shape(i, j), mix(t.tags[i], t.tags[j+1]), mix(t.tags[i+1], t.tags[j]),
-		t.words[i], t.words[i+1], t.words[j], t.words[j+1], t.tags[i], t.tags[i+1], t.tags[j], t.tags[j+1],
-	}
-	t.slots(slots[:spanFeatures], 0)
+// ofSpan gives the slots of the features of the words i to j-1, in the place of old.
+func (t *text) ofSpan(old []uint32, i, j int) []uint32 {
+	return t.slots(old[:0], 100,
+		0, lengthClass(j-i), t.shape(i, j), mix(t.tags[i], t.tags[j+1]), mix(t.tags[i+1], t.tags[j]),
+		t.words[i], t.words[i+1], t.words[j], t.words[j+1], t.tags[i], t.tags[i+1], t.tags[j], t.tags[j+1])
 }
 
-// ofSplit sets the slots of the features of their split before word k.
-func (t *text) ofSplit(slots []uint32, i, k, j int) {
-	*(*[ruleFeatures - spanFeatures]uint32)(slots) = [...]uint32{mix(lengthClass(k-i), lengthClass(j-k)), t.words[k], t.words[k+1], t.tags[k], t.tags[k+1]}
-	t.slots(slots, spanFeatures)
+// ofSplit does that for their split before word k.
+func (t *text) ofSplit(old []uint32, i, k, j int) []uint32 {
+	return t.slots(old[:0], 0, mix(lengthClass(k-i), lengthClass(j-k)), t.words[k], t.words[k+1], t.tags[k], t.tags[k+1])
 }
 
 // symbolRow is the row that all the rules of a symbol share.
@@ -142,13 +139,12 @@ func (t *text) sum(slots []uint32, row int) (sum float32) {
 	for _, slot := range slots {
 		sum += weights[slot]
 	}
-	return sum
+	return t.scale * sum
 }
 
 // add sums a span's features once for each rule, whatever its splits. A forest lists a span's parts together.
 func (t *text) add(scores []float64) {
-	var ofSpan [spanFeatures]uint32
-	var ofSplit [ruleFeatures - spanFeatures]uint32
+	var ofSpan, ofSplit []uint32
 	var last rules.Part
 	var span int32
 	known := make([]struct {
@@ -157,29 +153,29 @@ func (t *text) add(scores []float64) {
 	}, t.symbolRow(len(t.grammar.ofRoot)))
 	once := func(row int) float32 {
 		if known[row].span != span {
-			known[row].span, known[row].sum = span, t.sum(ofSpan[:], row)
+			known[row].span, known[row].sum = span, t.sum(ofSpan, row)
 		}
 		return known[row].sum
 	}
 	for i, part := range t.forest.All() {
 		moved := part.Start != last.Start || part.End != last.End
 		if moved {
-			t.ofSpan(ofSpan[:], part.Start, part.End)
+			ofSpan = t.ofSpan(ofSpan, part.Start, part.End)
 			span++
 		}
 		scores[i] += float64(once(t.grammar.row(part)))
 		if part.Kind == rules.Anchored {
 			if moved || part.Split != last.Split {
-				t.ofSplit(ofSplit[:], part.Start, part.Split, part.End)
+				ofSplit = t.ofSplit(ofSplit, part.Start, part.Split, part.End)
 			}
-			scores[i] += float64(once(t.symbolRow(part.Symbol)) + t.sum(ofSplit[:], part.Rule))
+			scores[i] += float64(once(t.symbolRow(part.Symbol)) + t.sum(ofSplit, part.Rule))
 		}
 		last = part
 	}
 }
 
 func (t *text) back(gradient []float64) {
-	var slots [ruleFeatures]uint32
+	var slots []uint32
 	push := func(slots []uint32, row int, g float32) {
 		for _, slot := range slots {
 			i := int(slot) + row
@@ -193,13 +189,13 @@ func (t *text) back(gradient []float64) {
 		if math.Abs(gradient[i]) < faint {
 			continue
 		}
-		t.ofSpan(slots[:], part.Start, part.End)
-		if g := float32(gradient[i]); part.Kind != rules.Anchored {
-			push(slots[:spanFeatures], t.grammar.row(part), g)
-		} else {
-			t.ofSplit(slots[spanFeatures:], part.Start, part.Split, part.End)
-			push(slots[:], part.Rule, g)
-			push(slots[:spanFeatures], t.symbolRow(part.Symbol), g)
+		g := t.scale * float32(gradient[i])
+		slots = t.ofSpan(slots, part.Start, part.End)
+		push(slots, t.grammar.row(part), g)
+		if part.Kind == rules.Anchored {
+			push(slots, t.symbolRow(part.Symbol), g)
+			slots = t.ofSplit(slots, part.Start, part.Split, part.End)
+			push(slots, part.Rule, g)
 		}
 	}
 }
