@@ -82,7 +82,7 @@ type claim struct{ text, column, better, worse string }
 // Tables lists the tables, in the order of the lessons.
 func Tables() []Table {
 	return []Table{wllVsSLL(), taggers(), collobert(), windowVsSentence(), ner(), segmentation(), srl(),
-		dependency(), arcLosses(), transitionModels(), beam(), localVsGlobal()}
+		dependency(), arcLosses(), transitionModels(), beam(), constituency(), jointModelling(), eightLanguages(), localVsGlobal()}
 }
 
 // Find returns the table of that name, or an error that lists the names.
