@@ -71,7 +71,7 @@ func TestTheSiteLinksOnlyWhatExistsAndQuotesOnlyOpenCorpora(t *testing.T) {
 	}
 	page := read("taggers-errors.html")
 	if !strings.Contains(page, "quotable") || !strings.Contains(page, "CC BY-SA") || strings.Contains(page, "licensed") || !strings.Contains(page, "without sentences: Old") {
-		t.Errorf("got %s", page[strings.Index(page, "<main>"):])
+		t.Errorf("got %s", page)
 	}
 }
 

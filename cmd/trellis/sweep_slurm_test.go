@@ -92,7 +92,9 @@ PartitionName=all Nodes=ALL Default=YES State=DOWN
 	await(t, "munged", func() bool { _, err := os.Stat(dir + "/munge"); return err == nil })
 	daemon("slurmctld", "-D")
 	daemon("slurmd", "-D")
-	t.Cleanup(func() { _ = exec.CommandContext(context.WithoutCancel(t.Context()), "scancel", "--partition=all").Run() })
+	t.Cleanup(func() {
+		_ = exec.CommandContext(context.WithoutCancel(t.Context()), "scancel", "--partition=all").Run()
+	})
 	await(t, "the node", func() bool {
 		state, _ := exec.CommandContext(t.Context(), "sinfo", "--noheader", "--format=%t").Output()
 		return string(state) == "idle\n"

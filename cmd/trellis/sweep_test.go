@@ -14,14 +14,13 @@ import (
 )
 
 // ownStore gives the programs that a test starts an empty store, and this machine's plugin and chart library.
-func ownStore(t *testing.T) (home string) {
-	home = filepath.Join(t.TempDir(), "my cache")
+func ownStore(t *testing.T) {
+	home := filepath.Join(t.TempDir(), "my cache")
 	must(0, os.Mkdir(home, 0o700))
 	for _, name := range []string{"xla", "assets"} {
 		must(0, os.Symlink(must(cache.Path(name)), filepath.Join(home, name)))
 	}
 	t.Setenv("TRELLIS_HOME", home)
-	return home
 }
 
 // outputs runs a program, which must end with that status.

@@ -43,6 +43,7 @@ func installNbgrader(t *testing.T) {
 		t.Fatal(err)
 	}
 	run(t, venv, venv+"/bin/python", "-m", "pip", "install", "--quiet", "--no-compile", "nbgrader==0.9.5")
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "") // Each call of nbgrader would otherwise compile it anew.
 	t.Setenv("JUPYTER_PATH", filepath.Join(lab, "share/jupyter"))
 	t.Setenv("PATH", filepath.Join(venv, "bin")+":"+os.Getenv("PATH")) // nbgrader looks for alembic there.
 }
