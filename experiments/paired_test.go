@@ -12,7 +12,7 @@ import (
 
 func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
 	emptyStore(t)
-	trained := run(1, "local-arc", "encoder=none embedding=8 tag-size=8 label-size=4 steps=30 batch=96 rate=0.05")
+	trained := run(1, "local-arc", "encoder=none embedding=8 tag-embedding=8 label-size=4 steps=30 batch=96 rate=0.05")
 	table := Table{
 		Name: "decoders", paired: true, columns: []column{{name: "Arcs", corpus: "toy", task: corpus.Dependency, every: 8}},
 		rows: []row{{"greedy", "greedy", []cell{{0, trained.then("decoder=greedy " + diagnose)}}}, {"mst", "MST", []cell{{0, trained.then(diagnose)}}}},

@@ -19,7 +19,7 @@ type Config struct {
 	// Inputs.
 	input.Words
 	Tags          input.Tags `set:"tags" of:"predicted gold none" help:"the parts of speech that it reads: its own tagger's, jackknifed in training; the file's UPOS and XPOS; or none"`
-	TagSize       int        `set:"tag-size" min:"0" max:"4096" help:"the size of their embeddings, together"`
+	TagSize       int        `set:"tag-embedding" min:"0" max:"4096" help:"the size of their embeddings, together"`
 	Nonprojective Crossing   `set:"nonprojective" of:"lift skip" help:"what a projective loss does with a training tree whose arcs cross"`
 
 	// The encoder.

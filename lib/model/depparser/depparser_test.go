@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 func tiny(t *testing.T, preset func(model.Profile) Config, settings string) Config {
 	t.Helper()
 	c := preset(model.Quick)
-	for setting := range strings.FieldsSeq("steps=150 batch=192 hidden=32 top=32 label-size=12 embedding=16 tag-size=16 rate=0.02 dropout=0.05 input-dropout=0.05 " + settings) {
+	for setting := range strings.FieldsSeq("steps=150 batch=192 hidden=32 top=32 label-size=12 embedding=16 tag-embedding=16 rate=0.02 dropout=0.05 input-dropout=0.05 " + settings) {
 		key, value, _ := strings.Cut(setting, "=")
 		must(0, model.Set(&c, result.Setting{Key: key, Value: value}))
 	}
