@@ -149,7 +149,7 @@ func (m *Master) classify(i int, given program.Scope) error {
 	}
 	exercise := Exercise{Name: cell.name, Points: cell.points}
 	if list := mayUseLine.FindStringSubmatch(body); list != nil {
-		for _, name := range strings.Fields(strings.ReplaceAll(list[1], ",", " ")) {
+		for name := range strings.FieldsSeq(strings.ReplaceAll(list[1], ",", " ")) {
 			if given.Import(name) == "" {
 				return fmt.Errorf("the answer may use %s, which no cell imports", name)
 			}

@@ -58,4 +58,6 @@ func (b Bracketings) Marginals(scores, marginals []float64) (logZ float64, err e
 }
 
 // Best is the CKY algorithm.
-func (b Bracketings) Best(scores []float64) (structure.Solution, error) { return b.Plain().Best(scores) }
+func (b Bracketings) Best(scores []float64) (structure.Solution, error) {
+	return b.Plain().Best(scores)
+}

@@ -77,12 +77,12 @@ func Assemble(given, student Scope, check string, mayUse []string) (Package, err
 			p.Starts = p.Starts || written && d.starts
 			fmt.Fprintf(&body, "//line %s:%d\n%s\n", d.file, d.line, d.text)
 		}
-		header := "package answer\n"
+		var header strings.Builder
 		for _, name := range slices.Sorted(maps.Keys(imports)) {
-			header += fmt.Sprintf("import %s %q\n", name, imports[name])
+			fmt.Fprintf(&header, "import %s %q\n", name, imports[name])
 			p.Imports = append(p.Imports, imports[name])
 		}
-		p.Files[side.name] = header + body.String()
+		p.Files[side.name] = "package answer\n" + header.String() + body.String()
 	}
 	return p, nil
 }

@@ -153,8 +153,6 @@ func functionKey(f *ast.FuncDecl) string {
 
 // findUses relies on the parser's own resolution of names, which unlike go/types works on code with errors in it.
 // That takes a field's name in a composite literal for a use, which at worst brings in a needless declaration.
-//
-//nolint:staticcheck // See above.
 func (d *declaration) findUses(file *ast.File, root ast.Node) {
 	free := func(name *ast.Ident) bool { return name.Obj == nil || name.Obj == file.Scope.Lookup(name.Name) }
 	var visit func(node ast.Node) bool
