@@ -29,10 +29,12 @@ type bench struct {
 	Peers         []string `json:"peers"`
 	Rounds        int      `json:"rounds"`
 
-	Tagger     *training `json:"tagger,omitzero"`
-	Linear     *training `json:"linear,omitzero"`
-	Structures []contest `json:"structures,omitzero"`
-	Growth     []growth  `json:"growth,omitzero"`
+	Tagger       *training `json:"tagger,omitzero"`
+	Linear       *training `json:"linear,omitzero"`
+	Dependency   *parsing  `json:"dependency,omitzero"`
+	Constituency *parsing  `json:"constituency,omitzero"`
+	Structures   []contest `json:"structures,omitzero"`
+	Growth       []growth  `json:"growth,omitzero"`
 
 	trellis, python, scratch string
 	epochs                   int
@@ -44,15 +46,20 @@ type part struct {
 	measure func(*bench, context.Context) (view.Section, error)
 }
 
-var parts = []part{{"tagger", (*bench).tagger}, {"linear", (*bench).linear}, {"structures", (*bench).structures}, {"growth", (*bench).growth}}
+var parts = []part{
+	{"tagger", (*bench).tagger}, {"linear", (*bench).linear}, {"dependency", (*bench).dependency}, {"constituency", (*bench).constituency},
+	{"structures", (*bench).structures}, {"growth", (*bench).growth},
+}
+
+const allParts = "tagger,linear,dependency,constituency,structures,growth"
 
 func main() {
 	b := &bench{FormatVersion: 1, Hardware: machine.Describe(), Peers: requirements}
 	flag.StringVar(&b.trellis, "trellis", filepath.Join("bin", "trellis"), "the program to time")
 	flag.StringVar(&b.python, "python", "", "a Python that has the peers (default: install them, some 5 GB, in the cache folder)")
 	flag.IntVar(&b.Rounds, "rounds", 3, "how many times to run each side")
-	flag.IntVar(&b.epochs, "epochs", 4, "the BiLSTM-CRF's epochs")
-	only := flag.String("only", "tagger,linear,structures,growth", "the parts to run")
+	flag.IntVar(&b.epochs, "epochs", 4, "the networks' epochs")
+	only := flag.String("only", allParts, "the parts to run")
 	out := flag.String("out", filepath.Join("out", "bench"), "the folder for the results")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -70,7 +77,7 @@ func (b *bench) run(ctx context.Context, only []string, out string) (err error) 
 	}
 	for _, name := range only {
 		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
-			return fmt.Errorf("there is no part %q: use tagger, linear, structures or growth", name)
+			return fmt.Errorf("there is no part %q: the parts are %s", name, allParts)
 		}
 	}
 	if b.python == "" {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
-	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/view"
 )
 
@@ -23,22 +22,6 @@ type training struct {
 	Tokens   int     `json:"tokens"` // in an epoch
 	Ours     []round `json:"ours"`
 	Theirs   []round `json:"theirs"`
-}
-
-// A round is one whole process. Our epochs include scoring the dev set and writing the checkpoint; the peers' do not.
-type round struct {
-	EpochSeconds     []float64 `json:"epoch_seconds"`
-	F1               float64   `json:"f1"`
-	Seconds          float64   `json:"seconds"`
-	Megabytes        float64   `json:"megabytes"`
-	FirstStepSeconds float64   `json:"first_step_seconds,omitzero"`
-}
-
-func (r round) training() (seconds float64) {
-	for _, epoch := range r.EpochSeconds {
-		seconds += epoch
-	}
-	return seconds
 }
 
 // writeSplits gives the peers the sentences that we train and test on.
@@ -72,36 +55,25 @@ func (b *bench) race(ctx context.Context, preset, settings, script string, scrip
 	for _, s := range c.Train {
 		t.Tokens += len(s.Words)
 	}
-	command := []string{b.trellis, "train", preset, "--data", "conll2000", "--json", "--overwrite", "--out", filepath.Join(b.scratch, "run")}
-	for setting := range strings.FieldsSeq(settings) {
-		command = append(command, "--set", setting)
-	}
 	for range b.Rounds {
-		run, spent, err := execute[result.Run](ctx, command...)
+		ours, run, err := b.train(ctx, preset, settings, "--data", "conll2000")
 		if err != nil {
 			return nil, err
 		}
-		ours := round{F1: run.Test.F1, Seconds: spent.seconds, Megabytes: spent.megabytes, FirstStepSeconds: run.Started.Sub(spent.start).Seconds() + run.FirstStepSeconds}
-		for _, point := range run.Curve {
-			ours.EpochSeconds = append(ours.EpochSeconds, point.Seconds-ours.training())
-		}
+		ours.Score = run.Test.F1
 		theirs, spent, err := execute[round](ctx, append([]string{b.python, peer(script), splits[0], splits[1]}, scriptArgs...)...)
 		if err != nil {
 			return nil, err
 		}
 		theirs.Seconds, theirs.Megabytes = spent.seconds, spent.megabytes
-		t.Ours, t.Theirs, t.Device, b.Commit = append(t.Ours, ours), append(t.Theirs, theirs), run.Device, run.Commit
+		t.Ours, t.Theirs, t.Device = append(t.Ours, ours), append(t.Theirs, theirs), run.Device
 	}
 	return t, nil
 }
 
 // row sets our median beside the peer's.
 func (t *training) row(name string, decimals int, figure func(round) float64) []string {
-	ours, theirs := median(t.Ours, figure), median(t.Theirs, figure)
-	if theirs == 0 {
-		return []string{name, fmt.Sprintf("%.*f", decimals, ours), "", ""}
-	}
-	return []string{name, fmt.Sprintf("%.*f", decimals, ours), fmt.Sprintf("%.*f", decimals, theirs), fmt.Sprintf("%.2f", ours/theirs)}
+	return beside(name, decimals, median(t.Ours, figure), median(t.Theirs, figure))
 }
 
 func (t *training) section(title, peer string, rows ...[]string) view.Section {
@@ -110,7 +82,7 @@ func (t *training) section(title, peer string, rows ...[]string) view.Section {
 		t.row("seconds from command to end", 1, func(r round) float64 { return r.Seconds }),
 		t.row("seconds from command to first step", 1, func(r round) float64 { return r.FirstStepSeconds }),
 		t.row("peak memory, MB", 0, func(r round) float64 { return r.Megabytes }),
-		t.row("test F1", 2, func(r round) float64 { return r.F1 }))
+		t.row("test F1", 2, func(r round) float64 { return r.Score }))
 	seconds := view.Series{Name: "seconds", Values: []float64{median(t.Ours, round.training), median(t.Theirs, round.training)}}
 	return view.Section{Title: title + ", device " + t.Device, Views: []view.View{
 		view.Grid([]string{"", "Trellis", peer, "ratio"}, rows), view.Bars("Seconds of training", []string{"Trellis", peer}, seconds),
@@ -131,8 +103,8 @@ func (b *bench) tagger(ctx context.Context) (view.Section, error) {
 	}
 	b.Tagger = t
 	return t.section("BiLSTM-CRF, "+epochs+" epochs", "PyTorch",
-		t.row("tokens a second, compiling included", 0, func(r round) float64 { return float64(t.Tokens*b.epochs) / r.training() }),
-		t.row("tokens a second, after the first epoch", 0, func(r round) float64 { return float64(t.Tokens) / median(r.EpochSeconds[1:], itself) })), nil
+		t.row("tokens a second, compiling included", 0, func(r round) float64 { return r.rate(t.Tokens) }),
+		t.row("tokens a second, after the first epoch", 0, func(r round) float64 { return r.steadyRate(t.Tokens) })), nil
 }
 
 // linear trains the linear CRF as it comes.

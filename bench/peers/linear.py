@@ -43,7 +43,7 @@ def main(train_path: str, test_path: str) -> None:
         seconds = time.perf_counter() - start
         tagger = pycrfsuite.Tagger()
         tagger.open(f"{folder}/model")
-        print(json.dumps({"epoch_seconds": [seconds], "f1": f1(test, [tagger.tag(features(s)) for s in test])}))
+        print(json.dumps({"epoch_seconds": [seconds], "score": f1(test, [tagger.tag(features(s)) for s in test])}))
 
 
 if __name__ == "__main__":

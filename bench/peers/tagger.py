@@ -93,7 +93,7 @@ def main(train_path: str, test_path: str, vectors_path: str, epochs: int) -> Non
         for batch in batches(test, 128):
             for i, path in zip(batch.sentences, net.crf.decode(*net(batch)), strict=True):
                 guesses[i] = [tags[y] for y in path]
-    print(json.dumps({"epoch_seconds": seconds, "f1": f1(test, guesses)}))
+    print(json.dumps({"epoch_seconds": seconds, "score": f1(test, guesses)}))
 
 
 if __name__ == "__main__":
