@@ -96,7 +96,7 @@ func (j Judge[In]) attempt(kind string, input In, trying func(string)) error {
 	if err == nil || errors.Is(err, ErrMachine) {
 		return err
 	}
-	return fmt.Errorf("The smallest failure found is on %s\n\n%w", shown, err) //nolint:revive,staticcheck // A student reads it.
+	return fmt.Errorf("The smallest failure found is on %s\n\n%w", shown, err) //nolint:staticcheck // A student reads it.
 }
 
 // Guard calls f, and turns a panic into an error that says where it happened. The stub's panic becomes [ErrBlank].
