@@ -13,7 +13,7 @@ endif
 
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 
-.PHONY: build setup run lab test test-integration check-full lint bench dist clean help
+.PHONY: build setup run lab test test-integration check-full update lint bench dist clean help
 
 build: ## build bin/trellis
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o bin/trellis ./cmd/trellis
@@ -34,13 +34,16 @@ test: setup ## run the tests
 test-integration: build ## run the tests of the packages that need Chromium or Jupyter; the lessons run on toy
 	bin/trellis setup
 	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks
-	go test -tags integration -run Offline ./cmd/trellis
+	go test -tags integration -run 'Offline|Manuals(Commands|ProgramPrints)' ./cmd/trellis
 	go test -tags integration -timeout 25m -run 'Offline|Nbgrader|Gradescope|SolutionsRun' ./lib/classroom ./notebooks/assignments
 
 check-full: build ## run the slow checks: very long sentences, the lessons on their real corpora, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
 	TRELLIS_FULL=1 go test -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./cmd/trellis ./data
+
+update: ## record new exports, flags and settings in api.txt, and rewrite docs/presets.md
+	go test ./cmd/trellis -run 'KeepWorking|ManualsPresets' -update
 
 lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH
 	golangci-lint run --build-tags integration ./...

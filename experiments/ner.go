@@ -37,7 +37,7 @@ func ner() Table {
 			"Our two rows for each of Lin, Passos and Luo differ in one setting: `clusters`, `infusion` and `linking`. So both of ours for Passos read gazetteers, though only one published row has a star.",
 			"1.5 million tokens of Wikipedia and Wikinews stand in for the text that Lin's clusters and Passos's vectors are learned from; Lin and Wu had 700 billion. Phrases are chosen by mutual information, in the place of Lin's query logs.",
 			"US Census and GATE name lists stand in for every gazetteer and lexicon, and for Luo's knowledge base. They have no descriptions or link counts, and the corpus has no gold links, so `luo2015` learns to link from the entity types alone.",
-			"Every model of ours reads one sentence at a time, so none has features from the rest of a document. The three sparse systems use the templates of `linear-crf`, and are in part our reading of their papers: docs/models.md says where.",
+			"Every model of ours reads one sentence at a time, so none has features from the rest of a document. The three sparse systems use the templates of `linear-crf`, and are in part our reading of their papers: docs/taggers.md says where.",
 			"GloVe stands in for each neural system's own vectors. It is lower case, so the LSTM-CRF without characters sees no capitals.",
 			"Our LSTMs have an uncoupled forget gate, and `chiu2016` joins its two directions before one output layer and matches whole names only.",
 			adamNote, gloveNote,

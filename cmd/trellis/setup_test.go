@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -29,10 +28,7 @@ func shell(t *testing.T, dir, script string) string {
 func TestInstalledAsAModuleItRunsTheManualsProgram(t *testing.T) {
 	needFull(t)
 	ownStore(t)
-	page := string(must(os.ReadFile("../../docs/library.md")))
-	block := func(language string) string {
-		return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(page)[1]
-	}
+	block := func(language string) string { return blocks("../../docs/library.md", language)[0] }
 	if lines := strings.Count(block("go"), "\n"); lines > 20 {
 		t.Errorf("the program has %d lines", lines)
 	}
