@@ -16,7 +16,7 @@ func srl() Table {
 		},
 		notes: []string{
 			"Predicates are given, and include nouns and adjectives. `linear-crf` reads gold POS tags; the networks read GloVe.",
-			"`he2017` has 4 layers of 128, where the paper has 8 of 300, and starts from uniform rather than orthonormal weights.",
+			"`he2017` has 4 layers of 128, where the paper has 8 of 300. It also reads capitals and suffixes, writes IOBES in the place of IOB2, and starts from uniform rather than orthonormal weights.",
 			adamNote, gloveNote,
 		},
 	}

@@ -31,7 +31,8 @@ func BiLSTM(n *Network, name string, below Encoder, hidden int) Encoder {
 // In training that share of h is dropped, with one mask for all the steps of a lane.
 func HighwayLSTM(n *Network, name string, below Encoder, hidden int, direction xla.Direction, dropout float64) Encoder {
 	cell := newCell(n, name, below.Size(), hidden, highwayGate+1, direction)
-	v := NewAffine(n, name+".shortcut", below.Size(), hidden)
+	// The gate r starts at ½, so the shortcut starts twice as large as keeps the size of its input.
+	v := Affine{n.Param(name+".shortcut.w", Uniform(2*math.Sqrt(3/float64(below.Size()))), below.Size(), hidden), n.Param(name+".shortcut.b", Zero, hidden)}
 	return Map(below, hidden, func(p *Pass, x *Node) *Node {
 		shortcut := v.Apply(p, x)
 		mask := p.Dropout(OnesLike(Squeeze(Slice(shortcut, AxisElem(0)), 0)), dropout)

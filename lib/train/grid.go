@@ -59,19 +59,21 @@ func PackInOne(steps, lot int, lengths []int) Grid {
 
 func pack(steps int, lengths []int, tokens int, rng *rand.Rand) []Grid {
 	left := newPool(lengths, rng)
-	var tall []int // the examples that the usual grid cannot hold, longest first
+	// These are the examples that the usual grid cannot hold. Those for one height stay shuffled: sorted by length,
+	// all the predicates of a long sentence would share a batch.
+	var tall []int
 	for _, example := range left.order {
 		if lengths[example] > steps {
 			tall = append(tall, example)
 		}
 	}
-	slices.SortStableFunc(tall, func(a, b int) int { return cmp.Compare(lengths[b], lengths[a]) })
+	slices.SortStableFunc(tall, func(a, b int) int { return cmp.Compare(height(steps, lengths[b]), height(steps, lengths[a])) })
 
 	var grids []Grid
 	for left.count > 0 {
 		grid := Grid{Steps: steps}
-		for len(tall) > 0 && grid.Steps < lengths[tall[0]] {
-			grid.Steps *= 4
+		if len(tall) > 0 {
+			grid.Steps = height(steps, lengths[tall[0]])
 		}
 		grid.Lanes = max(1, (tokens+grid.Steps/2)/grid.Steps)
 		for lane := range grid.Lanes {
@@ -145,4 +147,12 @@ func (p *pool) skipTaken(examples []int) []int {
 		examples = examples[1:]
 	}
 	return examples
+}
+
+// height is that of the lowest grid for an example of that length.
+func height(steps, length int) int {
+	for steps < length {
+		steps *= 4
+	}
+	return steps
 }

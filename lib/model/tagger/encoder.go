@@ -3,6 +3,8 @@ package tagger
 import (
 	"fmt"
 
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/nn"
@@ -20,24 +22,23 @@ type builder struct {
 	stage string // begins the names of the weights of the first of two stacked chains
 }
 
-// predicate tells each word about the predicate. A recurrent encoder needs only a flag; the others get the distance.
-func (b builder) predicate() nn.Embedding {
-	if b.Encoder == WindowEncoder || b.Encoder == SentenceEncoder {
-		return nn.Embedding{Name: "distance", Size: 16, Symbols: input.Attribute("distance")}
+// inputs gives each word its vector out of context. For roles, that tells of the predicate: a recurrent encoder needs only
+// a flag, and the others get the distance.
+func (b builder) inputs() nn.Encoder {
+	switch {
+	case b.task.Task != corpus.SRL:
+		return b.Embed(b.network, b.Material)
+	case b.Encoder == WindowEncoder || b.Encoder == SentenceEncoder:
+		return b.Embed(b.network, b.Material, nn.Embedding{Name: "distance", Size: 16, Symbols: input.Attribute("distance")})
 	}
-	return nn.Embedding{Name: "predicate", Size: 32, Symbols: func(e nn.Example) []string {
+	words := b.Embed(b.network, b.Material)
+	flag := nn.Embed(b.network, nn.Embedding{Name: "predicate", Size: 32, Symbols: func(e nn.Example) []string {
 		flags := make([]string, len(e.Words))
 		flags[e.Focus] = predicateLabel
 		return flags
-	}}
-}
-
-// inputs gives each word its vector out of context.
-func (b builder) inputs() nn.Encoder {
-	if b.task.Task == corpus.SRL {
-		return b.Embed(b.network, b.Material, b.predicate())
-	}
-	return b.Embed(b.network, b.Material)
+	}}, b.Examples)
+	// Every role hangs on the flag, so it has no dropout, and starts about as long as a pretrained word vector.
+	return nn.Join(words, nn.Map(flag, flag.Size(), func(_ *nn.Pass, x *graph.Node) *graph.Node { return graph.MulScalar(x, 4) }))
 }
 
 // encoder gives each word its vector in context.

@@ -174,8 +174,11 @@ func SemiCRF(p model.Profile) Config {
 func He2017(p model.Profile) Config {
 	c := plain("he2017", p)
 	c.Encoder, c.Features, c.Scheme, c.Loss, c.Constrained = HighwayEncoder, nil, corpus.IOB2, model.WLL, true
-	c.Hidden, c.Layers, c.Steps = model.Pick(p, 64, 128, 300), model.Pick(p, 2, 4, 8), model.Pick(p, 1200, 33000, 200000)
-	c.Dropout, c.InputDropout, c.Rate = model.Pick(p, 0.1, 0.15, 0.1), model.Pick(p, 0.2, 0.3, 0.2), 0.003
+	c.Hidden, c.Layers, c.Steps = model.Pick(p, 64, 128, 300), model.Pick(p, 2, 4, 8), model.Pick(p, 1200, 16500, 200000)
+	c.Dropout, c.InputDropout, c.Rate = 0.1, 0.2, 0.003
+	if p == model.Standard { // These make up for some of its small size. With IOBES, a span's end is predicted as well as its start.
+		c.Scheme, c.Features = corpus.IOBES, model.List{"caps", "suffix"}
+	}
 	return c
 }
 
