@@ -149,3 +149,16 @@ func TestWithoutTheCorpusTheComparisonUsesToy(t *testing.T) {
 		t.Errorf("got %s, after %q", c.Name, log.String())
 	}
 }
+
+func TestColumnsAreChosenByHeadingOrByTask(t *testing.T) {
+	gold := must(transitionModels().Under([]string{"Gold tags"}))
+	if len(gold.columns) != 1 || !strings.Contains(gold.rows[0].cells[0].settings, goldTags) {
+		t.Errorf("got %+v", gold)
+	}
+	if roles := must(collobert().On([]corpus.Task{corpus.SRL})); len(roles.columns) != 1 || roles.rows[1].cells[0].preset != "sentence-cnn" {
+		t.Errorf("got %+v", roles)
+	}
+	if _, err := beam().Under([]string{"gold"}); err == nil || !strings.Contains(err.Error(), "Gold tags") {
+		t.Errorf("got %v", err)
+	}
+}

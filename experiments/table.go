@@ -114,23 +114,42 @@ func (t Table) Only(rows []string) (Table, error) {
 
 // On is the table with just the columns of the named tasks.
 func (t Table) On(tasks []corpus.Task) (Table, error) {
+	kept := t.keep(func(c column) bool { return slices.Contains(tasks, c.task) })
+	if len(kept.columns) == 0 {
+		return t, fmt.Errorf("the table %s has no column for %v", t.Name, tasks)
+	}
+	return kept, nil
+}
+
+// Under is the table with just the columns that have these headings.
+func (t Table) Under(headings []string) (Table, error) {
+	var all []string
+	for _, c := range t.columns {
+		all = append(all, c.name)
+	}
+	for _, heading := range headings {
+		if !slices.Contains(all, heading) {
+			return t, fmt.Errorf("the table %s has no column %q; its columns are %q", t.Name, heading, slices.Compact(all))
+		}
+	}
+	return t.keep(func(c column) bool { return slices.Contains(headings, c.name) }), nil
+}
+
+func (t Table) keep(wanted func(column) bool) Table {
 	all := t
 	t.columns, t.rows = nil, slices.Clone(t.rows)
 	for r := range t.rows {
 		t.rows[r].cells = nil
 	}
 	for c, col := range all.columns {
-		if slices.Contains(tasks, col.task) {
+		if wanted(col) {
 			t.columns = append(t.columns, col)
 			for r := range t.rows {
 				t.rows[r].cells = append(t.rows[r].cells, all.rows[r].cells[c])
 			}
 		}
 	}
-	if len(t.columns) == 0 {
-		return all, fmt.Errorf("the table %s has no column for %v", t.Name, tasks)
-	}
-	return t, nil
+	return t
 }
 
 // WithCorpus adds the like-for-like columns for an owner of a licensed corpus, whose copy is in that folder.

@@ -18,10 +18,10 @@ import (
 )
 
 type tableFlags struct {
-	runner               experiments.Runner
-	run, record, asJSON  bool
-	format               string
-	rows, tasks, corpora []string
+	runner                         experiments.Runner
+	run, record, asJSON            bool
+	format                         string
+	rows, tasks, headings, corpora []string
 }
 
 func tableCommand() *cobra.Command {
@@ -38,6 +38,7 @@ func tableCommand() *cobra.Command {
 	flags.IntVar(&f.runner.Seeds, "seeds", 0, "seeds for each of your figures (default: as many as the recorded one has)")
 	flags.StringSliceVar(&f.rows, "rows", nil, "only the rows with these `names`")
 	flags.StringSliceVar(&f.tasks, "task", nil, "only the columns of these `tasks`")
+	flags.StringArrayVar(&f.headings, "column", nil, "only the column with this `heading`; may be repeated")
 	flags.StringArrayVar(&f.corpora, "corpus", nil, "add a column on your copy of a licensed corpus, as `NAME=DIR`")
 	flags.BoolVar(&f.record, "record", false, "run the cells that have no recorded figure, and write them to reports/")
 	flags.BoolVar(&f.runner.Again, "again", false, "with --record, also replace recorded figures")
@@ -109,6 +110,11 @@ func (f tableFlags) choose(name string) (experiments.Table, error) {
 			}
 		}
 		if t, err = t.On(tasks); err != nil {
+			return t, err
+		}
+	}
+	if len(f.headings) > 0 {
+		if t, err = t.Under(f.headings); err != nil {
 			return t, err
 		}
 	}
