@@ -27,7 +27,7 @@ func plain(preset string, p model.Profile) Config {
 // for each span with a label for "no phrase". CKY finds the tree's shape first, and its labels afterwards.
 func LocalSpan(p model.Profile) Config {
 	c := plain("local-span", p)
-	c.Loss, c.Characters = model.WLL, input.CharacterLSTM
+	c.Loss, c.Characters, c.Steps = model.WLL, input.CharacterLSTM, model.Pick(p, 500, 4500, 50000)
 	return c
 }
 
@@ -87,5 +87,6 @@ func RNNG(p model.Profile) Config {
 	c := SpanCRF(p)
 	c.Preset, c.Reranker, c.Compose, c.State = "rnng", RNNGReranker, true, model.Pick(p, 48, 96, 256)
 	c.Characters, c.Features, c.Blend = input.NoCharacters, model.List{"caps", "suffix"}, model.Pick(p, 1.0, 1, 0)
+	c.Steps = model.Pick(p, 500, 2000, 50000)
 	return c
 }
