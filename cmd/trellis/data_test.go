@@ -39,7 +39,7 @@ func TestDataMessages(t *testing.T) {
 		"stats toy --task parsing": "choose from pos",
 		"stats toy --columns pos":  "word exactly once",
 		"stats":                    "stats FILE|NAME",
-		"fetch":                    "list, get and stats",
+		"fetch":                    "list, get, stats and mirror",
 	} {
 		out, _, err := runAlone(dataCommand(), strings.Fields(args)...)
 		if err != nil {

@@ -113,12 +113,12 @@ func TestTheManualsGoCompiles(t *testing.T) {
 	}
 	preamble := regexp.MustCompile(`(?s)package main\n|import \(.*?\)\n|%%\n`)
 	for _, page := range pages() {
-		source := "package main\n" + head.String() + given
+		source := []string{"package main\n", head.String(), given}
 		for _, block := range blocks(page, "go") {
 			if block = preamble.ReplaceAllString(block, ""); !strings.Contains("\n"+block, "\nfunc ") {
 				block = "func _() {\n" + block + "}\n"
 			}
-			source += block
+			source = append(source, block)
 		}
 		files := token.NewFileSet()
 		config := types.Config{Importer: known, Error: func(err error) {
@@ -126,6 +126,6 @@ func TestTheManualsGoCompiles(t *testing.T) {
 				t.Error(err)
 			}
 		}}
-		_, _ = config.Check("main", files, []*ast.File{must(parser.ParseFile(files, page, source, 0))}, nil) // Error has them all.
+		_, _ = config.Check("main", files, []*ast.File{must(parser.ParseFile(files, page, strings.Join(source, ""), 0))}, nil) // Error has them all.
 	}
 }

@@ -102,11 +102,10 @@ func declared(object types.Object) (lines []string) {
 	}
 	switch kind := object.Type().Underlying().(type) {
 	case *types.Interface:
-		line := "type " + name + " interface"
 		for method := range kind.Methods() {
-			line += " { " + method.Name() + spell(method.Type()) + " }"
+			lines = append(lines, method.Name()+spell(method.Type()))
 		}
-		return []string{line}
+		return []string{"type " + name + " interface { " + strings.Join(lines, "; ") + " }"}
 	case *types.Struct:
 		lines = append(lines, "type "+name+" struct")
 		for i := range kind.NumFields() {
