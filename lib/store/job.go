@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trellis/trellis"
@@ -37,7 +38,7 @@ type job[M model.Model] struct {
 func newJob[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (*job[M], error) {
 	j := &job[M]{recipe: recipe, corpus: c, log: log, start: time.Now(), computed: machine.ProcessorTime(), dataHash: c.Hash()}
 	hash, base := sha256.New(), recipe.Basics()
-	fmt.Fprintf(hash, "%s %s %d %q %s\n", base.Preset, base.Profile, base.Seed, recipe.Settings(), j.dataHash)
+	fmt.Fprintf(hash, "%s %s %d %q %s\n", base.Preset, base.Profile, base.Seed, chosen(recipe.Settings()), j.dataHash)
 	files, err := recipe.Files(ctx, log)
 	if err != nil {
 		return nil, err
@@ -55,6 +56,16 @@ func newJob[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpu
 	}
 	j.identity = hex.EncodeToString(hash.Sum(nil))
 	return j, nil
+}
+
+// chosen sorts the settings and leaves out those at their zero values. A setting that a later release adds thus
+// changes no run's identity, and older checkpoints still resume.
+func chosen(settings []result.Setting) []result.Setting {
+	settings = slices.DeleteFunc(slices.Clone(settings), func(s result.Setting) bool {
+		return slices.Contains([]string{"", "0", "false", "none"}, s.Value)
+	})
+	slices.SortFunc(settings, func(a, b result.Setting) int { return strings.Compare(a.Key, b.Key) })
+	return settings
 }
 
 // finish does whatever the folder's run still lacks, and gives its model.
