@@ -1,5 +1,7 @@
 package experiments
 
+import "strings"
+
 // The role labellers write IOB2, which has half as many tags as the paper's IOBES.
 const roleSettings = "scheme=iob2"
 
@@ -12,7 +14,11 @@ func collobertRow(name, label, settings string, published ...float64) row {
 		case figure == 0:
 			r.cells = append(r.cells, cell{})
 		case c == 3:
-			r.cells = append(r.cells, cell{figure, run(1, "sentence-cnn", settings, roleSettings)})
+			seeds := 1
+			if strings.Contains(settings, "loss=wll") { // only these take under two minutes
+				seeds = 3
+			}
+			r.cells = append(r.cells, cell{figure, run(seeds, "sentence-cnn", settings, roleSettings)})
 		default:
 			r.cells = append(r.cells, cell{figure, run(3, "window", settings)})
 		}
