@@ -1,24 +1,18 @@
 package experiments
 
-import "strings"
-
 // The role labellers write IOB2, which has half as many tags as the paper's IOBES.
 const roleSettings = "scheme=iob2"
 
 // collobertRow has the window network for the first three tasks and the sentence network for roles.
 // A figure of 0 means that the paper has no such cell, and then neither do we.
-func collobertRow(name, label, settings string, published ...float64) row {
+func collobertRow(name, label, settings string, roleSeeds int, published [4]float64) row {
 	r := row{name: name, label: label}
 	for c, figure := range published {
 		switch {
 		case figure == 0:
 			r.cells = append(r.cells, cell{})
 		case c == 3:
-			seeds := 1
-			if strings.Contains(settings, "loss=wll") { // only these take under two minutes
-				seeds = 3
-			}
-			r.cells = append(r.cells, cell{figure, run(seeds, "sentence-cnn", settings, roleSettings)})
+			r.cells = append(r.cells, cell{figure, run(roleSeeds, "sentence-cnn", settings, roleSettings)})
 		default:
 			r.cells = append(r.cells, cell{figure, run(3, "window", settings)})
 		}
@@ -39,16 +33,16 @@ func collobert() Table {
 		columns: []column{posColumn, chunkColumn, entityColumn, roleColumn},
 		rows: []row{
 			{"benchmark", "Benchmark systems", []cell{{97.24, linearCRF}, {94.29, linearCRF}, {89.31, linearCRF}, {77.92, linearForRoles}}},
-			collobertRow("wll", "NN+WLL", "loss=wll", 96.31, 89.13, 79.53, 55.40),
-			collobertRow("sll", "NN+SLL", "loss=sll", 96.37, 90.33, 81.47, 70.99),
-			collobertRow("wll-lm1", "NN+WLL+LM1", "loss=wll "+rankingVectors, 97.05, 91.91, 85.68, 58.18),
-			collobertRow("sll-lm1", "NN+SLL+LM1", "loss=sll "+rankingVectors, 97.10, 93.65, 87.58, 73.84),
-			collobertRow("wll-lm2", "NN+WLL+LM2", "loss=wll vectors=glove", 97.14, 92.04, 86.96, 58.34),
-			collobertRow("sll-lm2", "NN+SLL+LM2", bestCollobert, 97.20, 93.63, 88.67, 74.15),
-			collobertRow("suffix2", "NN+SLL+LM2+Suffix2", bestCollobert+" features=caps,suffix", 97.29, 0, 0, 0),
-			collobertRow("gazetteer", "NN+SLL+LM2+Gazetteer", bestCollobert+" features=caps,gazetteer", 0, 0, 89.59, 0),
-			collobertRow("pos", "NN+SLL+LM2+POS", bestCollobert+" features=caps,pos", 0, 94.32, 88.67, 0),
-			collobertRow("chunk", "NN+SLL+LM2+CHUNK", bestCollobert+" features=caps,chunk", 0, 0, 0, 74.72),
+			collobertRow("wll", "NN+WLL", "loss=wll", 3, [4]float64{96.31, 89.13, 79.53, 55.40}),
+			collobertRow("sll", "NN+SLL", "loss=sll", 1, [4]float64{96.37, 90.33, 81.47, 70.99}),
+			collobertRow("wll-lm1", "NN+WLL+LM1", "loss=wll "+rankingVectors, 1, [4]float64{97.05, 91.91, 85.68, 58.18}),
+			collobertRow("sll-lm1", "NN+SLL+LM1", "loss=sll "+rankingVectors, 1, [4]float64{97.10, 93.65, 87.58, 73.84}),
+			collobertRow("wll-lm2", "NN+WLL+LM2", "loss=wll vectors=glove", 1, [4]float64{97.14, 92.04, 86.96, 58.34}),
+			collobertRow("sll-lm2", "NN+SLL+LM2", bestCollobert, 1, [4]float64{97.20, 93.63, 88.67, 74.15}),
+			collobertRow("suffix2", "NN+SLL+LM2+Suffix2", bestCollobert+" features=caps,suffix", 1, [4]float64{97.29, 0, 0, 0}),
+			collobertRow("gazetteer", "NN+SLL+LM2+Gazetteer", bestCollobert+" features=caps,gazetteer", 1, [4]float64{0, 0, 89.59, 0}),
+			collobertRow("pos", "NN+SLL+LM2+POS", bestCollobert+" features=caps,pos", 1, [4]float64{0, 94.32, 88.67, 0}),
+			collobertRow("chunk", "NN+SLL+LM2+CHUNK", bestCollobert+" features=caps,chunk", 1, [4]float64{0, 0, 0, 74.72}),
 		},
 		claims: []claim{
 			{"suffixes help", "POS", "suffix2", "sll-lm2"},

@@ -17,7 +17,7 @@ func segmentation() Table {
 			entry("udpipe", "UDPipe 1", 90.3, trial{}),
 			entry("stanza", "Stanza", 92.14, trial{}),
 			entry("linear-crf", "Linear CRF", 0, run(3, "linear-crf", templates)),
-			entry("bilstm", "BiLSTM, WLL", 0, run(3, "bilstm", "layers=1 steps=3000", bigrams)),
+			entry("bilstm", "BiLSTM, WLL", 0, run(1, "bilstm", "layers=1 steps=3000", bigrams)),
 			entry("bilstm-crf", "BiLSTM-CRF", 0, run(1, "bilstm-crf", "layers=1 steps=3000", bigrams)),
 			entry("semi-crf", "Semi-Markov CRF", 0, run(1, "semi-crf", bigrams)),
 		},

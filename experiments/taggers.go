@@ -20,10 +20,10 @@ func taggers() Table {
 		rows: []row{
 			{"linear-crf", "Linear CRF", []cell{{0, linearCRF}, {0, linearCRF}}},
 			chunks("ffnn-crf", "Feed-forward CRF, ±1", 3, "ffnn-crf", ""),
-			chunks("tanh-crf", "Tanh CRF, ±2", 3, "tanh-crf", ""),
+			chunks("tanh-crf", "Tanh CRF, ±2", 1, "tanh-crf", ""),
 			chunks("encoder-decoder-unaligned", "Encoder-decoder", 1, "encoder-decoder", "aligned=false"),
 			chunks("encoder-decoder", "Encoder-decoder, aligned", 1, "encoder-decoder", ""),
-			chunks("lstm", "Transducer", 3, "lstm", ""),
+			chunks("lstm", "Transducer", 1, "lstm", ""),
 			bilstm,
 			both("bilstm-characters", "Bidirectional transducer + character LSTM", 1, "bilstm", "characters=lstm"),
 			chunks("bilstm-crf", "BiLSTM-CRF", 3, "bilstm", "loss=sll"),
