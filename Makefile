@@ -34,10 +34,9 @@ test: setup ## run the tests
 test-integration: build ## run the tests of the packages that need Chromium or Jupyter; the lessons run on toy
 	bin/trellis setup
 	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks
-	go test -tags integration -run 'Offline|Manuals(Commands|ProgramPrints)' ./cmd/trellis
-	go test -tags integration -timeout 25m -run 'Offline|Nbgrader|Gradescope|SolutionsRun' ./lib/classroom ./notebooks/assignments
+	go test -tags integration -timeout 25m -run 'Offline|Manuals(Commands|ProgramPrints)|Nbgrader|Gradescope' ./cmd/trellis ./lib/classroom ./notebooks/assignments
 
-check-full: build ## run the slow checks: very long sentences, the lessons on their real corpora, Slurm and installation
+check-full: build ## run the slow checks: very long sentences, lessons and solutions on their real corpora, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
 	TRELLIS_FULL=1 go test -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./cmd/trellis ./data

@@ -26,6 +26,9 @@ func TestLessonsRun(t *testing.T) {
 	}
 	for _, path := range lessons(t) {
 		t.Run(strings.TrimSuffix(path, ".ipynb"), func(t *testing.T) {
+			if !full { // a real run has every core to itself
+				t.Parallel()
+			}
 			n, err := notebook.Run(t.Context(), path, notebook.RunOptions{Env: []string{toy}, Save: *save, Log: t.Output()})
 			if err != nil {
 				t.Fatal(err)
