@@ -21,23 +21,8 @@ func useToy(t *testing.T) bool {
 	return toy
 }
 
-// abridge leaves out the checks, which other tests run, and joins each cell that only declares things to the next.
-// The kernel then compiles a quarter as many programs.
-func abridge(n *ipynb.Notebook) *ipynb.Notebook {
-	var cells []ipynb.Cell
-	var declared ipynb.Text
-	for _, cell := range n.Cells {
-		if cell.Type == ipynb.Code && !strings.Contains(string(cell.Source), "// Check:") {
-			if declared += cell.Source + "\n"; strings.Contains(string(cell.Source), "%%") {
-				cells, declared = append(cells, ipynb.Cell{Type: ipynb.Code, Source: declared}), ""
-			}
-		}
-	}
-	return ipynb.New(cells...)
-}
-
-// TestSolutionsRun runs each solution through the kernel, experiment and all: abridged on toy, or with TRELLIS_FULL=1
-// whole, on its real corpus. If TRELLIS_SCREENSHOTS names a folder, the notebooks are saved there with their outputs.
+// TestSolutionsRun runs each solution through the kernel, experiment and all: on toy, or with TRELLIS_FULL=1
+// on its real corpus. If TRELLIS_SCREENSHOTS names a folder, the notebooks are saved there with their outputs.
 func TestSolutionsRun(t *testing.T) {
 	toy := useToy(t)
 	if err := notebook.Install(t.Context(), t.Output()); err != nil {
@@ -47,10 +32,6 @@ func TestSolutionsRun(t *testing.T) {
 		t.Run(master.Name, func(t *testing.T) {
 			dir, key := release(t, master)
 			path, checks := filepath.Join(dir, "solution", master.Name+".ipynb"), len(key.Exercises)
-			if toy {
-				checks = 0
-				save(t, abridge(master.Solution(key)), path)
-			}
 			n, err := notebook.Run(t.Context(), path, notebook.RunOptions{Log: t.Output()})
 			if err != nil {
 				t.Fatal(err)
