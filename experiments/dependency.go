@@ -32,7 +32,7 @@ func dependency() Table {
 		r := row{name, label, make([]cell, len(t.columns))}
 		for c, figure := range published {
 			if r.cells[c].published = figure; preset != "" {
-				r.cells[c].trial = run(1, preset, settings, []string{englishVectors, ""}[c/2])
+				r.cells[c].trial = run(1, preset, settings, []string{englishVectors, "steps=2000"}[c/2])
 			}
 		}
 		t.rows = append(t.rows, r)
@@ -68,7 +68,7 @@ func dependency() Table {
 		"The figures that the lecture lacks are from NLP-progress and, for Hashimoto et al. without the lower tasks, from their paper.",
 		punctuationNote + " The published ones leave punctuation out, and so do the columns of an owner's treebank.",
 		taggerNote + " `hashimoto2017` reads no tags, and learns chunks that are derived from the trees.",
-		"The English parsers read GloVe. The Chinese ones have no pretrained vectors.", adamNote, gloveNote,
+		"The English parsers read GloVe. The Chinese ones have no pretrained vectors, and each trains for 2,000 steps, some 15 passes.", adamNote, gloveNote,
 	}
 	return t
 }
