@@ -13,6 +13,7 @@ import (
 
 	"github.com/trellis/trellis/lib/store"
 	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 func wantLastLine(t *testing.T, stderr string, wants ...string) {
@@ -75,9 +76,10 @@ func TestKillsAFullDiskAndARivalLeaveTheWeightsOfAnUnbrokenRun(t *testing.T) {
 }
 
 func TestAMissingOrDamagedPluginNamesTheCure(t *testing.T) {
-	plugin := filepath.Join(t.TempDir(), "plugin.so")
+	plugin, cut := filepath.Join(t.TempDir(), "plugin.so"), filepath.Join(t.TempDir(), "cut.so")
 	must(0, os.WriteFile(plugin, []byte("not a library"), 0o600))
-	for _, backend := range []string{"", "xla:" + plugin} {
+	must(0, os.WriteFile(cut, must(os.ReadFile(must(xla.Open()).Plugin))[:1<<20], 0o600))
+	for _, backend := range []string{"", "xla:" + plugin, "xla:" + cut} {
 		cmd := program(t, "train", "window", "--data", "toy", "--out", t.TempDir())
 		cmd.Env = append(cmd.Env, "TRELLIS_HOME="+t.TempDir(), "GOMLX_BACKEND="+backend)
 		_, stderr := outputs(t, cmd, 1)

@@ -34,6 +34,9 @@ var openOnce = sync.OnceValues(func() (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !intact(device.Plugin) {
+		return nil, fmt.Errorf("the XLA plugin %s is damaged: delete it and run 'trellis setup'", device.Plugin)
+	}
 	var client pjrt.NamedValuesMap
 	if device.Name == "cpu" {
 		client = tuneCPU()

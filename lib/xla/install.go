@@ -3,6 +3,7 @@ package xla
 import (
 	"archive/zip"
 	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
@@ -55,7 +56,17 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// Install puts the CPU plugin into the cache, unless it is there. It says on log what it downloads.
+// intact reports whether a plugin is there, and has not been cut short: loading such a one would crash the program.
+// An ELF file ends with the table of its sections, which elf.Open reads.
+func intact(path string) bool {
+	if runtime.GOOS != "linux" {
+		return exists(path)
+	}
+	file, err := elf.Open(path)
+	return err == nil && file.Close() == nil
+}
+
+// Install puts the CPU plugin into the cache, unless it is there and whole. It says on log what it downloads.
 func Install(ctx context.Context, log io.Writer) error {
 	path, err := cpuPlugin()
 	if err != nil {
@@ -66,7 +77,7 @@ func Install(ctx context.Context, log io.Writer) error {
 		return err
 	}
 	defer unlock()
-	if exists(path) {
+	if intact(path) {
 		return nil
 	}
 	fmt.Fprintf(log, "Installing the XLA CPU plugin (about 65 MB to download, Apache 2.0) in %s\n", filepath.Dir(path))
