@@ -68,7 +68,7 @@ func (c *columnSyntax) kind(line, first string) lineKind {
 			return wordLine // conlleval counts it as a token.
 		}
 		return gapLine
-	case trimmed[0] == '#' && c.numbered:
+	case trimmed[0] == '#' && c.numbered && (c.sentence != 0 || !c.fits(line)): // A sentence's name may be a spreadsheet's #REF!.
 		return commentLine
 	case first == "" && strings.HasPrefix(trimmed, "# ") && !c.fits(line):
 		if words := appendFields(nil, line); !isSpanTag(words[len(words)-1]) || strings.Contains(line, "=") {

@@ -64,6 +64,17 @@ func TestColumnsInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestASpreadsheetsErrorValueIsNoComment(t *testing.T) {
+	got := read(t, "sentence,word,tag\n#REF!,Mira,B-PER\n1,sings,O\n1,very,O\n1,well,O\n2,Paris,B-LOC\n2,never,O\n2,sleeps,O\n", Options{})
+	var words []string
+	for _, s := range got.Sentences {
+		words = append(words, s.Words...)
+	}
+	if strings.Join(words, " ") != "Mira sings very well Paris never sleeps" {
+		t.Errorf("got %q", words)
+	}
+}
+
 func TestOneColumnInACoNLLFileIsTokens(t *testing.T) {
 	for _, words := range [][]string{{"don't"}, {"我们", "喜欢", "中华人民共和国"}} {
 		file, err := ReadFile(writeIn(t, t.TempDir(), "my words.conll", strings.Join(words, "\n")), Options{})
