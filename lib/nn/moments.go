@@ -1,10 +1,6 @@
 package nn
 
-import (
-	"slices"
-
-	"github.com/trellis/trellis/lib/train"
-)
+import "github.com/trellis/trellis/lib/train"
 
 // A float32 counts exactly only up to 2²⁴, so the number of steps is saved as two digits of this base.
 const stepBase = 1 << 24
@@ -17,7 +13,7 @@ func (a *Adam) Weights() ([]train.Array, error) {
 	return state.Arrays, err
 }
 
-// Moments copies the optimiser's state, for a checkpoint.
+// Moments gives the optimiser's state, for a checkpoint. It holds only until the next step, as that of tables is not copied.
 func (a *Adam) Moments() ([]train.Array, error) {
 	if err := a.startMoments(); err != nil {
 		return nil, err
@@ -32,7 +28,7 @@ func (a *Adam) Moments() ([]train.Array, error) {
 		arrays = append(arrays, train.Array{Name: p.name + momentNames[i%2], Dims: p.dims, Values: values})
 	}
 	for _, t := range a.network.tables {
-		moments := slices.Clone(a.tables[t].moments)
+		moments := a.tables[t].moments
 		arrays = append(arrays, train.Array{Name: t.name + ".mv", Dims: []int{len(moments) / (2 * t.dim), 2, t.dim}, Values: moments})
 	}
 	return arrays, nil
@@ -62,7 +58,9 @@ func (a *Adam) Restore(weights, moments []train.Array) error {
 		if err != nil {
 			return err
 		}
-		a.tables[t].moments = slices.Clone(values)
+		if a.tables[t].moments = nil; len(values) > 0 {
+			a.tables[t].moments = append(roomForMoments(t), values...)
+		}
 	}
 	return nil
 }

@@ -86,11 +86,15 @@ type tableMoments struct {
 	moments []float32 // [rows, 2, dim]: m, then v
 }
 
+// roomForMoments lets a table's moments grow without being copied. The system gives it memory only as it is written.
+func roomForMoments(t *Table) []float32 { return make([]float32, 0, 2*len(t.values)) }
+
 func (o *tableMoments) update(t *Table, s stride) {
+	if o.moments == nil && len(o.rows) > 0 {
+		o.moments = roomForMoments(t)
+	}
 	for i, row := range o.rows {
-		if missing := 2*t.dim*int(row+1) - len(o.moments); missing > 0 {
-			o.moments = append(o.moments, make([]float32, missing)...)
-		}
+		o.moments = o.moments[:max(len(o.moments), 2*t.dim*int(row+1))]
 		w := t.Row(row)
 		gradient := o.sums[i*t.dim:][:len(w)]
 		m, v := o.moments[2*t.dim*int(row):][:len(w)], o.moments[t.dim*int(2*row+1):][:len(w)]

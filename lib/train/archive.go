@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"slices"
 
 	"github.com/trellis/trellis/internal/cache"
 )
@@ -42,7 +43,10 @@ type index[Header any] struct {
 	State
 }
 
-const indexName = "index.json"
+const (
+	indexName = "index.json"
+	piece     = 1 << 16 // how many numbers are written at a time, so that no array is held twice
+)
 
 func (a Array) member() string { return "arrays/" + a.Name + ".f32" }
 
@@ -50,26 +54,28 @@ func (a Array) member() string { return "arrays/" + a.Name + ".f32" }
 func WriteArchive[Header any](path string, header Header, state State) error {
 	return cache.Write(path, func(w io.Writer) error {
 		archive := zip.NewWriter(w)
-		add := func(name string, content []byte) error {
-			member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
-			if err == nil {
-				_, err = member.Write(content)
-			}
-			return err
+		create := func(name string) (io.Writer, error) {
+			return archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 		}
-		content, err := json.Marshal(index[Header]{FormatVersion, header, state})
+		member, err := create(indexName)
 		if err != nil {
 			return err
 		}
-		if err := add(indexName, content); err != nil {
+		if err := json.NewEncoder(member).Encode(index[Header]{FormatVersion, header, state}); err != nil {
 			return err
 		}
+		buffer := make([]byte, 0, 4*piece)
 		for _, array := range state.Arrays {
-			if content, err = binary.Append(content[:0], binary.LittleEndian, array.Values); err != nil {
+			if member, err = create(array.member()); err != nil {
 				return err
 			}
-			if err := add(array.member(), content); err != nil {
-				return err
+			for values := range slices.Chunk(array.Values, piece) {
+				if buffer, err = binary.Append(buffer[:0], binary.LittleEndian, values); err != nil {
+					return err
+				}
+				if _, err := member.Write(buffer); err != nil {
+					return err
+				}
 			}
 		}
 		return archive.Close()

@@ -17,11 +17,19 @@ type position struct {
 	EpochTokens int     `json:"epoch_tokens"`
 }
 
+// weights spares a second copy if the best weights are the present ones.
+func (r *run) weights() ([]Array, error) {
+	if r.Step == 0 && r.BestEpoch > 0 && r.BestEpoch == len(r.Curve) {
+		return r.best, nil
+	}
+	return r.learner.Weights()
+}
+
 func (r *run) save() error {
 	if r.Checkpoint == "" {
 		return nil
 	}
-	weights, err := r.learner.Weights()
+	weights, err := r.weights()
 	if err != nil {
 		return err
 	}

@@ -24,10 +24,11 @@ type Learner interface {
 	Step(batch Grid, rate float64, rng *rand.Rand) (loss float64, err error)
 	// Evaluate scores the model as it stands, on data that it does not learn from. More is better.
 	Evaluate() (float64, error)
-	// Weights and Moments copy what the model and the optimiser have learned.
+	// Weights copies what the model has learned.
 	Weights() ([]Array, error)
+	// Moments gives what the optimiser has learned. That need hold only until the next Step.
 	Moments() ([]Array, error)
-	// Restore puts those copies back. With no moments, the optimiser stays as it is.
+	// Restore copies those back. With no moments, the optimiser stays as it is.
 	Restore(weights, moments []Array) error
 }
 
