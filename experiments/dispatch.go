@@ -17,6 +17,7 @@ import (
 	"github.com/trellis/trellis/experiments/internal/batch"
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/internal/machine"
+	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
@@ -83,7 +84,6 @@ func (r *Runner) perform(ctx context.Context, tasks []task, done func(t task, ru
 
 // survey lists the runs that the store lacks, of so many in all.
 func (r *Runner) survey(ctx context.Context, tasks []task) (lacking []batch.Run, total int, err error) {
-	guess := model.Pick(r.Profile, time.Minute, 5*time.Minute, time.Hour).Seconds()
 	for _, t := range tasks {
 		if t.skipped {
 			continue
@@ -91,6 +91,10 @@ func (r *Runner) survey(ctx context.Context, tasks []task) (lacking []batch.Run,
 		seeds, err := r.lackingSeeds(ctx, t)
 		if err != nil {
 			return nil, 0, fmt.Errorf("%s: %w", t, err)
+		}
+		guess := model.Pick(r.Profile, time.Minute, 5*time.Minute, time.Hour).Seconds()
+		if t.column.task == corpus.Dependency || t.column.task == corpus.Constituency {
+			guess *= 2
 		}
 		for _, seed := range seeds {
 			lacking = append(lacking, batch.Run{Number: t.first + seed - 1, Label: fmt.Sprintf("%s, seed %d", t, seed), Seconds: cmp.Or(t.seconds, guess)})
