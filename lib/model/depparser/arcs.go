@@ -109,8 +109,8 @@ func (b builder) labeller(size, relations int) labeller {
 	u, out := b.network.Param("label.u", nn.Zero, k*k, relations), nn.NewAffine(b.network, "label.out", 2*k, relations)
 	l.score = func(p *nn.Pass, d, h *Node) *Node {
 		linear := out.Apply(p, Concatenate([]*Node{d, h}, 2))
-		products := Reshape(Mul(InsertAxes(d, 3), InsertAxes(h, 2)), -1, k*k)
-		return Add(linear, Reshape(MatMul(products, p.Weights(u)), linear.Shape().Dimensions...))
+		queries := Reshape(MatMul(Reshape(d, -1, k), Reshape(p.Weights(u), k, -1)), -1, k, relations)
+		return Add(linear, Reshape(ReduceSum(Mul(queries, Reshape(h, -1, k, 1)), 1), linear.Shape().Dimensions...))
 	}
 	return l
 }
