@@ -127,8 +127,9 @@ func (p *parsing) section(epochs int) view.Section {
 	}
 	return view.Section{Title: fmt.Sprintf("%s on a quarter of %s, %d epochs, device %s", p.Preset, p.Corpus, epochs, p.Device), Views: []view.View{
 		view.Grid([]string{"", "Trellis", "SuPar", "ratio"}, [][]string{
-			row("tokens a second, compiling included", 0, func(r parseRound) float64 { return r.rate(p.Tokens) }),
-			row("tokens a second, after the first epoch", 0, func(r parseRound) float64 { return r.steadyRate(p.Tokens) }),
+			row("tokens a second, compiling included", 0, func(r parseRound) float64 { return r.stepRate(p.Tokens) }),
+			row("the same, with our dev scoring and checkpoints", 0, func(r parseRound) float64 { return r.rate(p.Tokens) }),
+			row("the same, after the first epoch", 0, func(r parseRound) float64 { return r.steadyRate(p.Tokens) }),
 			row("sentences parsed a second", 0, func(r parseRound) float64 { return r.Sentences }),
 			row("peak memory, MB", 0, func(r parseRound) float64 { return r.Megabytes }),
 			row("dev "+p.score, 2, func(r parseRound) float64 { return r.Score }),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -16,6 +17,7 @@ type round struct {
 	Seconds          float64   `json:"seconds"`
 	Megabytes        float64   `json:"megabytes"`
 	FirstStepSeconds float64   `json:"first_step_seconds,omitzero"`
+	StepRate         float64   `json:"step_tokens_per_s,omitzero"` // ours, without the dev set and the checkpoint
 }
 
 func (r round) training() (seconds float64) {
@@ -31,6 +33,9 @@ func (r round) steadyRate(tokens int) float64 {
 	return float64(tokens) / median(r.EpochSeconds[1:], itself)
 }
 
+// stepRate counts the same work on both sides: the steps alone, with compiling.
+func (r round) stepRate(tokens int) float64 { return cmp.Or(r.StepRate, r.rate(tokens)) }
+
 func (b *bench) runFolder() string { return filepath.Join(b.scratch, "run") }
 
 // train runs "trellis train" in a process of its own, into runFolder.
@@ -45,6 +50,7 @@ func (b *bench) train(ctx context.Context, preset, settings string, flags ...str
 	}
 	b.Commit = run.Commit
 	r = round{Seconds: spent.seconds, Megabytes: spent.megabytes, FirstStepSeconds: run.Started.Sub(spent.start).Seconds() + run.FirstStepSeconds}
+	r.StepRate = run.TrainTokensPerSecond
 	for _, point := range run.Curve {
 		r.EpochSeconds = append(r.EpochSeconds, point.Seconds-r.training())
 	}
