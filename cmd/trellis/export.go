@@ -32,7 +32,10 @@ func exportCommand() *cobra.Command {
 				return usageError{errors.New("--save needs --run")}
 			}
 			ctx, path := cmd.Context(), args[0]
-			stem := strings.TrimSuffix(path, ".ipynb")
+			if save && strings.HasSuffix(path, ".gz") {
+				return usageError{errors.New("--save cannot write a gzipped notebook: unzip it first")}
+			}
+			stem := strings.TrimSuffix(strings.TrimSuffix(path, ".gz"), ".ipynb")
 			if out = cmp.Or(out, stem+".html"); strings.HasSuffix(out, ".ipynb") || filepath.Clean(out) == filepath.Clean(path) {
 				return usageError{fmt.Errorf("--out %s names a notebook, not an HTML file", out)}
 			}

@@ -1,9 +1,7 @@
 package corpus
 
 import (
-	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/trellis/trellis/internal/text"
 )
 
 const (
@@ -67,23 +67,13 @@ func openSource(path, encoding string) (*source, error) {
 		}
 		s.file = file
 	}
-	raw := bufio.NewReaderSize(file, blockBytes)
-	if startsWith(raw, "\x1f\x8b") {
-		unzipped, err := gzip.NewReader(raw)
-		if err != nil {
-			s.close()
-			return nil, fmt.Errorf("%s: %w", s.name, err)
-		}
-		raw = bufio.NewReaderSize(unzipped, blockBytes)
+	decoded, wide, err := text.Open(file, decoder)
+	if err != nil {
+		s.close()
+		return nil, fmt.Errorf("%s: %w", s.name, err)
 	}
-	s.decoded = s.decoded || startsWith(raw, "\xff\xfe") || startsWith(raw, "\xfe\xff")
-	s.text = transform.NewReader(raw, unicode.BOMOverride(decoder))
+	s.text, s.decoded = decoded, s.decoded || wide
 	return s, nil
-}
-
-func startsWith(r *bufio.Reader, mark string) bool {
-	start, _ := r.Peek(len(mark)) // A failure comes again at the first read.
-	return string(start) == mark
 }
 
 func (s *source) hasExtension(extension string) bool {

@@ -90,11 +90,12 @@ func TestANotebookIsWrittenAsItWasRead(t *testing.T) {
 
 func TestReadSaysWhatIsWrong(t *testing.T) {
 	for want, file := range map[string]string{
-		"line 1: not a notebook": "",
-		"line 3: not a notebook": "{\n\n<<<<<<< HEAD",
-		"its nbformat is 3":      `{"nbformat": 3}`,
-		"cannot unmarshal":       `{"nbformat": 4, "cells": [{"source": 5}]}`,
-		`unknown type "poem"`:    `{"nbformat": 4, "cells": [{"cell_type": "poem"}]}`,
+		"line 1: not a notebook":           "",
+		"line 3: not a notebook":           "{\n\n<<<<<<< HEAD",
+		"line 2: bytes that are not UTF-8": "{\n\"cells\": \"caf\xe9\"}",
+		"its nbformat is 3":                `{"nbformat": 3}`,
+		"cannot unmarshal":                 `{"nbformat": 4, "cells": [{"source": 5}]}`,
+		`unknown type "poem"`:              `{"nbformat": 4, "cells": [{"cell_type": "poem"}]}`,
 	} {
 		if _, err := ipynb.Read(strings.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

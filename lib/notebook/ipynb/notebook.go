@@ -13,6 +13,7 @@ import (
 	"os"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/text"
 )
 
 // A Notebook is the content of an .ipynb file.
@@ -40,13 +41,14 @@ func New(cells ...Cell) *Notebook {
 	return n
 }
 
-// Read parses a notebook. An error names the line, where the JSON is at fault.
+const mostMegabytes = 128
+
+// Read parses a notebook, which may be gzipped or have a byte-order mark. An error names the line, where the JSON is at fault.
 func Read(r io.Reader) (*Notebook, error) {
-	content, err := io.ReadAll(r)
+	content, err := text.ReadAll(r, mostMegabytes)
 	if err != nil {
 		return nil, err
 	}
-	content = bytes.TrimPrefix(content, []byte("\uFEFF"))
 	var n Notebook
 	if err := json.Unmarshal(content, &n); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

@@ -8,9 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/trellis/trellis/internal/text"
 	"github.com/trellis/trellis/lib/structure"
 )
 
@@ -23,10 +21,12 @@ type Problem struct {
 	arrange  func(marginals []float64) Marginals
 }
 
+const mostMegabytes = 256
+
 // Read reads one problem, or a test case that holds one under "problem". The text is UTF-8, or
-// UTF-16 with a byte-order mark. Errors begin with the name of the file, and the line.
+// UTF-16 with a byte-order mark, and may be gzipped. Errors begin with the name of the file, and the line.
 func Read(input io.Reader, file string) (*Problem, error) {
-	source, err := io.ReadAll(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	source, err := text.ReadAll(input, mostMegabytes)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
