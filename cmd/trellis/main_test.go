@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -99,6 +100,19 @@ func TestMistakesGetOneLineAndTheRightStatus(t *testing.T) {
 		if said := stderr.String(); status != want.status || !strings.Contains(said, want.text) || strings.Count(said, "\n") != 1 || stdout.Len() > 0 {
 			t.Errorf("%s: status %d, %q; want %+v", args, status, said, want)
 		}
+	}
+}
+
+func TestTooManyTagsAreRefused(t *testing.T) {
+	var file, stdout, stderr strings.Builder
+	for label := range 1100 {
+		fmt.Fprintf(&file, "a B-L%[1]d\nb I-L%[1]d\nc I-L%[1]d\nd B-L%[1]d\ne O\n\n", label)
+	}
+	path := filepath.Join(t.TempDir(), "labels.conll")
+	must(0, os.WriteFile(path, []byte(file.String()), 0o600))
+	status := execute(t.Context(), []string{"train", "linear-crf", "--train", path, "--out", t.TempDir()}, &stdout, &stderr)
+	if status != 1 || !strings.Contains(stderr.String(), "the limit is 4001") {
+		t.Errorf("status %d: %s", status, stderr.String())
 	}
 }
 

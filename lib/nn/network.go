@@ -15,14 +15,15 @@ import (
 // The code that declares them is the same for a new model and for a saved one: a network from [New] builds and
 // initialises them, and one from [Reopen] finds them in the saved state. Check [Network.Err] after declaring them all.
 type Network struct {
-	device       *xla.Device
-	rng          *rand.Rand
-	saved        *train.State // nil in a new network
-	names        []string
-	params       []*Param
-	tables       []*Table
-	vocabularies []train.Vocabulary
-	err          error
+	device          *xla.Device
+	rng             *rand.Rand
+	saved           *train.State // nil in a new network
+	names           []string
+	params          []*Param
+	tables          []*Table
+	vocabularies    []train.Vocabulary
+	dense, inTables int // the weights declared so far
+	err             error
 }
 
 // New starts a network whose initial weights follow from the seed.
@@ -80,6 +81,8 @@ func Glorot(inputs, outputs int) Init { return Uniform(math.Sqrt(6 / float64(inp
 
 // Param declares dense weights.
 func (n *Network) Param(name string, init Init, dims ...int) *Param {
+	n.within(mostDense, n.dense, name, dims, "lower the settings hidden and layers")
+	n.dense += size(dims)
 	p := &Param{name: name, dims: dims}
 	n.params = append(n.params, p)
 	if values := n.initial(name, init, dims); n.err == nil {
@@ -100,6 +103,9 @@ func (n *Network) initial(name string, init Init, dims []int) []float32 {
 		values, err := find(n.saved.Arrays, name, dims)
 		n.fail(err)
 		return values
+	}
+	if n.err != nil {
+		return nil
 	}
 	values := make([]float32, size(dims))
 	init(values, n.rng)

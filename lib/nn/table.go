@@ -12,6 +12,8 @@ type Table struct {
 
 // Table declares a table.
 func (n *Network) Table(name string, init Init, rows, dim int) *Table {
+	n.within(mostInTables, n.inTables, name, []int{rows, dim}, "use fewer or shorter vectors, or fewer features or labels")
+	n.inTables += rows * dim
 	t := &Table{name: name, rows: rows, dim: dim, values: n.initial(name, init, []int{rows, dim})}
 	n.tables = append(n.tables, t)
 	return t

@@ -2,6 +2,7 @@ package xla
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
@@ -134,6 +135,10 @@ func Download(arrays []Array) ([][]float32, error) {
 // catch, when deferred, turns a panic of GoMLX into a one-line error.
 func catch(doing string, err *error) {
 	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("%s: %s", doing, firstLine(fmt.Errorf("%v", cause)))
+		line := firstLine(fmt.Errorf("%v", cause))
+		if strings.Contains(line, "Out of memory") {
+			line = "the device is out of memory: lower the setting batch, or the model's sizes"
+		}
+		*err = fmt.Errorf("%s: %s", doing, line)
 	}
 }

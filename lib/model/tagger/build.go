@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/trellis/trellis/lib/corpus"
@@ -49,8 +50,14 @@ func (Config) Reopen(run result.Run, state train.State) (*Model, error) {
 	return m, nil
 }
 
+// mostTags bounds the moves of a chain, which are its square.
+const mostTags = 4001
+
 func (b builder) build() (*Model, error) {
 	b.tags = b.network.Vocabulary("tags", func() []string { return b.task.tagSet(b.gold) }).Symbols()
+	if len(b.tags) > mostTags {
+		return nil, fmt.Errorf("the labels make %d tags in the scheme %s, and the limit is %d: merge rare labels, or set scheme=iob2", len(b.tags), b.Scheme, mostTags)
+	}
 	m := &Model{config: b.Config, task: b.task, network: b.network, tags: b.tags}
 	var err error
 	if b.knowledge, err = b.know(); err != nil {
