@@ -12,6 +12,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/trellis/trellis/internal/fuzz"
 	"github.com/trellis/trellis/lib/classroom"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 )
@@ -81,7 +82,7 @@ func readMaster(oldNew ...string) (*classroom.Master, error) {
 	for source := range strings.SplitSeq(strings.NewReplacer(oldNew...).Replace(sample), "\n---\n") {
 		cell := ipynb.Cell{Type: ipynb.Code, Source: ipynb.Text(source), Metadata: []byte(`{"note":"private"}`),
 			Outputs: []ipynb.Output{{Type: ipynb.Stream, Name: "stdout", Text: "private"}}}
-		if strings.ContainsAny(source[:1], "#*") {
+		if strings.IndexAny(source, "#*") == 0 {
 			cell.Type = ipynb.Markdown
 		}
 		cells = append(cells, cell)
@@ -147,6 +148,16 @@ func TestAFaultyMasterIsNotReleased(t *testing.T) {
 			t.Errorf("with %q, the error is %v, and %v is left", c.new, err, left)
 		}
 	}
+}
+
+// FuzzMaster wants an error that names the file, or a master with exercises.
+func FuzzMaster(f *testing.F) {
+	fuzz.Seed(f, sample)
+	f.Fuzz(func(t *testing.T, text string) {
+		if m, err := readMaster(sample, text); err == nil && len(m.Exercises) == 0 || err != nil && !strings.HasPrefix(err.Error(), "sums.ipynb: ") {
+			t.Errorf("got %+v, %v", m, err)
+		}
+	})
 }
 
 func TestStudentsGetNoSecret(t *testing.T) {

@@ -1,34 +1,18 @@
 package corpus
 
 import (
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
-)
 
-// seed adds the samples and, so that a plain go test explores too, some seeded damage to each.
-func seed(f *testing.F, samples ...string) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"", "(", ")", "\n", "\n\n", "\t", " ", ",", `"`, "*", "-", "_", "#", "0", "9", `\`, "\u3000", "\xff"}
-	for _, sample := range samples {
-		f.Add(sample)
-		for range 120 / len(samples) {
-			damaged := sample
-			for range 1 + rng.IntN(3) {
-				at := rng.IntN(len(damaged) + 1)
-				damaged = damaged[:at] + pieces[rng.IntN(len(pieces))] + damaged[min(at+rng.IntN(3), len(damaged)):]
-			}
-			f.Add(damaged)
-		}
-	}
-}
+	"github.com/trellis/trellis/internal/fuzz"
+)
 
 // fuzzFormat wants, from any bytes, a one-line error or sentences that are sound and that the format gives back.
 func fuzzFormat(f *testing.F, format Format, task Task, samples ...string) {
-	seed(f, samples...)
+	fuzz.Seed(f, samples...)
 	f.Fuzz(func(t *testing.T, content string) {
 		path := write(t, content)
 		_, _ = ReadPair(path, "", Options{})
@@ -81,7 +65,7 @@ func FuzzSegmented(f *testing.F) {
 
 // FuzzText wants the tokenisers and the sentence splitter to keep every character, in order.
 func FuzzText(f *testing.F) {
-	seed(f, "\"I can't,\" said Dr. Li (aged 3.5). He e-mailed a-b@x.org and/or www.x.org at 5pm, etc.\nA *b* c.\n")
+	fuzz.Seed(f, "\"I can't,\" said Dr. Li (aged 3.5). He e-mailed a-b@x.org and/or www.x.org at 5pm, etc.\nA *b* c.\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		if !utf8.ValidString(text) {
 			return
@@ -104,7 +88,7 @@ func FuzzText(f *testing.F) {
 }
 
 func FuzzVectors(f *testing.F) {
-	seed(f, "2 3\nowl 1 0 -0.5\nelk 0 1e-3 0\n", "word,x,y\nowl,1,0\n")
+	fuzz.Seed(f, "2 3\nowl 1 0 -0.5\nelk 0 1e-3 0\n", "word,x,y\nowl,1,0\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		if v, err := ReadVectors(write(t, content), nil); err == nil && (v.Dim < 1 || len(v.Values) != v.Dim*len(v.Words)) {
 			t.Errorf("got %+v", v)
@@ -113,7 +97,7 @@ func FuzzVectors(f *testing.F) {
 }
 
 func FuzzNames(f *testing.F) {
-	seed(f, "LOC\tNew York\nPER\tZoë\n", "class,name\nLOC,\"Paris, Texas\"\n")
+	fuzz.Seed(f, "LOC\tNew York\nPER\tZoë\n", "class,name\nLOC,\"Paris, Texas\"\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		entries, _ := ReadNames(write(t, content))
 		for _, entry := range entries {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trellis/trellis/internal/fuzz"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/feature"
 )
@@ -87,4 +88,18 @@ func TestALinkerOffersEachClassItsClosestEntry(t *testing.T) {
 			t.Errorf("%s: got %s", mention, got)
 		}
 	}
+}
+
+// FuzzTemplates wants an error, or templates that each give every word one feature.
+func FuzzTemplates(f *testing.F) {
+	fuzz.Seed(f, "lower[-1]|suffix3[0]", "words distance[+2]|chunk[0]", "pos[0] focus[0]")
+	s := corpus.Sentence{Words: []string{"Owls", "hunt"}, POS: []string{"NNS", "VBP"}}
+	f.Fuzz(func(t *testing.T, text string) {
+		templates, err := feature.Parse([]string{text})
+		features := 0
+		feature.Apply(templates, &s, 1, func(int, []byte) { features++ })
+		if features != 2*len(templates) || err != nil && templates != nil {
+			t.Errorf("%q: %d features of %d templates, %v", text, features, len(templates), err)
+		}
+	})
 }

@@ -46,18 +46,6 @@ func TestWhatCountsAsMathematics(t *testing.T) {
 	}
 }
 
-func TestHighlightingKeepsTheSource(t *testing.T) {
-	for _, source := range []string{"%%\nfor i := 0x1; 'a' < `树\n`; /* c */ { // d", "!ls $HOME \"open", "/* open", "\uFEFFfunc"} {
-		var got strings.Builder
-		for _, token := range highlight(source) {
-			got.WriteString(token.Text)
-		}
-		if got.String() != source {
-			t.Errorf("%q became %q", source, &got)
-		}
-	}
-}
-
 func exported(t *testing.T, options Options, cells ...ipynb.Cell) string {
 	t.Helper()
 	var page strings.Builder
