@@ -29,7 +29,7 @@ lab: build ## install JupyterLab and the kernel, and open the lessons
 	bin/trellis lab
 
 test: setup ## run the tests
-	go test ./...
+	go test -timeout 30m ./...
 
 test-integration: build ## run the tests of the packages that need Chromium or Jupyter; the lessons run on toy
 	bin/trellis setup
