@@ -9,7 +9,7 @@ func arcLosses() Table {
 		columns: []column{treebank("English", "ewt"), treebank("Old Italian", "it-old")},
 		notes: []string{
 			"Every row is a small `biaffine` network. The rows of one loss are one model, trained over all trees and then decoded in three ways. " +
-				"The projective CRFs train on lifted trees.",
+				"The projective CRFs train on lifted trees. The hinge runs take their first 30% of steps under the local loss.",
 			"A third of the trees of `it-old` are not projective, against 2% of `ewt`'s. Greedy heads are scored as they are, and each such run's notes say how often they are no tree.",
 			"The English parsers read GloVe.", punctuationNote, taggerNote, gloveNote,
 		},

@@ -46,7 +46,7 @@ type Config struct {
 	Teaching int        `set:"member-steps" min:"0" help:"the steps that each of those members trains for"`
 	Beam     int        `set:"beam" min:"1" max:"1024" help:"transitions: the width of the search; 1 is greedy"`
 	Explore  bool       `set:"explore" help:"arc-hybrid: train on the parser's own states, under the dynamic oracle"`
-	Pretrain float64    `set:"pretrain" min:"0" max:"1" help:"transitions with sll or explore: the share of the run that first trains locally on gold states"`
+	Pretrain float64    `set:"pretrain" min:"0" max:"1" help:"graphs with hinge, or transitions with sll or explore: the share of the run that first trains locally, on gold"`
 
 	SkipPunctuation bool `set:"skip-punctuation" help:"leave punctuation out of the dev and test scores, as the lectures' papers do"`
 

@@ -112,10 +112,12 @@ func (o *graphOutput) relationsFor(head int) (first, last int) {
 	return 0, o.roots
 }
 
-func (o *graphOutput) learn(adam *nn.Adam, b *nn.Batch, rate float64, _ bool) (float64, error) {
+// learn trains locally before it trains under the hinge loss. While most heads are wrong, the quickest way to lower that
+// loss is to give all arcs one score, and a ReLU scorer that has done so is dead for good.
+func (o *graphOutput) learn(adam *nn.Adam, b *nn.Batch, rate float64, pretraining bool) (float64, error) {
 	o.reader.feed(b)
 	o.feedGold(b)
-	if o.Loss == model.WLL {
+	if o.Loss == model.WLL || o.Loss == model.Hinge && pretraining {
 		return adam.Step(o.local, b, rate)
 	}
 	return adam.StepThrough(o.scores, b, rate, func(scores, gradient []float32) (float64, error) {

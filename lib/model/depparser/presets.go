@@ -51,7 +51,7 @@ func Kiperwasser2016(p model.Profile) Config {
 // Biaffine is the deep biaffine parser of Dozat and Manning (2017). Under SLL it is a tree CRF.
 func Biaffine(p model.Profile) Config {
 	c := plain("biaffine", p)
-	c.Scorer, c.Activation, c.Beta2 = BiaffineScorer, nn.ReLUActivation, 0.9
+	c.Scorer, c.Activation, c.Beta2, c.Pretrain = BiaffineScorer, nn.ReLUActivation, 0.9, 0.3
 	c.Hidden, c.Layers, c.Top, c.LabelSize = model.Pick(p, 125, 200, 400), model.Pick(p, 1, 2, 3), model.Pick(p, 100, 200, 500), model.Pick(p, 48, 64, 100)
 	c.Steps, c.Batch, c.Dropout = model.Pick(p, 600, 6000, 50000), model.Pick(p, 768, 768, 5000), model.Pick(p, 0.1, 0.33, 0.33)
 	return c
@@ -79,7 +79,7 @@ func Hashimoto2017(p model.Profile) Config {
 // a wrong arc costs the less, the more members of an ensemble of stack-LSTM parsers vote for it.
 func Kuncoro2016(p model.Profile) Config {
 	c := plain("kuncoro2016", p)
-	c.Hidden, c.Loss = 100, model.Hinge
+	c.Hidden, c.Loss, c.Pretrain = 100, model.Hinge, 0.3
 	c.Members, c.Teaching = model.Pick(p, 3, 5, 21), model.Pick(p, 150, 800, 20000)
 	return c
 }
