@@ -12,12 +12,12 @@ var (
 )
 
 const (
+	briefSpans  = "steps=2000 characters=none features=caps,suffix" // a short run of a span parser
 	evalbNote   = "Scores are EVALB's labelled F1, without punctuation."
 	pruningNote = "The parsers with rules take their tagger's tags as given, and choose among the trees that a PCFG leaves. Each run's notes give the oracle F1 of those."
 )
 
 func constituency() Table {
-	const brief = "steps=2000 characters=none features=caps,suffix"
 	t := Table{
 		Name: "constituency", Title: "Which constituency parser is the most accurate?",
 		source: "Durrett and Klein (2015), Stern et al. (2017), and Kuncoro et al. (2017) as listed by NLP-progress",
@@ -40,10 +40,10 @@ func constituency() Table {
 	web("taskar", "The same, with Taskar's hinge loss", 0, run(1, "hall2014", "loss=hinge"))
 	all("durrett", "Durrett and Klein (2015)", 91.1, jointRules)
 	web("rule-crf", "The chapter's tree CRF over rules", 0, run(1, "rule-crf", englishVectors))
-	web("local-span", "The chapter's local parser", 0, run(1, "local-span", englishVectors, brief))
-	all("span-crf", "The same scorer under the tree CRF", 0, run(1, "span-crf", englishVectors, brief))
+	web("local-span", "The chapter's local parser", 0, run(1, "local-span", englishVectors, briefSpans))
+	all("span-crf", "The same scorer under the tree CRF", 0, run(1, "span-crf", englishVectors, briefSpans))
 	t.rows = append(t.rows, row{"span-crf-gold", "The same, with gold tags and more training", []cell{{}, {0, run(1, "span-crf", englishVectors, goldTags)}, {}}})
-	web("stern", "Stern et al. (2017)", 91.79, run(1, "span-crf", englishVectors, brief, "loss=hinge span=differences"))
+	web("stern", "Stern et al. (2017)", 91.79, run(1, "span-crf", englishVectors, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.then("blend=0"))
 	web("rnng-sequential", "The same, without composition", 0, run(1, "rnng", englishVectors, "compose=false").then("blend=0"))

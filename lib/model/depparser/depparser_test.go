@@ -61,7 +61,7 @@ func TestEveryParserLearnsToyAndPredictsAlike(t *testing.T) {
 		{FFNNArc, ""},
 		{Kiperwasser2016, "system=arc-hybrid"},
 		{Biaffine, "loss=sll tags=gold"},
-		{Biaffine, "loss=hinge encoder=window dropout=0.4"},
+		{Biaffine, "loss=hinge dropout=0.33"}, // With this much dropout, it needs its local start.
 		{Biaffine, "loss=sll decoder=eisner order=2 encoder=window"},
 		{Cheng2016, "encoder=window top=16"},
 		{Hashimoto2017, "characters=none hidden=16"},
