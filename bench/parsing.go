@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/trellis/trellis/data"
@@ -72,6 +73,11 @@ func (b *bench) parsers(ctx context.Context, p *parsing) (section view.Section, 
 	}
 	epochs := strconv.Itoa(b.epochs)
 	p.Settings, p.DataHash = p.Settings+" epochs="+epochs, c.Hash()
+	for _, s := range slices.Concat(c.Train, c.Dev) { // Subtypes are not scored, so neither side learns them.
+		for i := range s.Relations {
+			s.Relations[i], _, _ = strings.Cut(s.Relations[i], ":")
+		}
+	}
 	var quarter []corpus.Sentence
 	for four := range slices.Chunk(c.Train, 4) {
 		quarter, p.Tokens = append(quarter, four[0]), p.Tokens+len(four[0].Words)

@@ -30,10 +30,10 @@ def phrase_line(line: str) -> str:
 
 
 def word_line(line: str) -> str:
-    """SuPar reads one column of tags, so it gets UPOS and XPOS as a pair. Subtypes of relations are not scored."""
+    """SuPar reads one column of tags, so it gets UPOS and XPOS as a pair."""
     fields = line.split("\t")
     if len(fields) == 10:
-        fields[3], fields[7] = f"{fields[3]}+{fields[4]}", fields[7].split(":")[0]
+        fields[3] = f"{fields[3]}+{fields[4]}"
     return "\t".join(fields)
 
 

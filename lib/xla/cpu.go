@@ -4,10 +4,13 @@ package xla
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+// A thread's own heap holds no block of over 64 MB, so a larger scratch space would be mapped anew at each step.
+// All threads share the main heap, which has no such limit, only if this runs before the first of them starts.
+__attribute__((constructor)) static void share_one_heap(void) { mallopt(M_ARENA_MAX, 1); }
+
 static void keep_freed_memory(void) {
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, 256 << 20);
-	mallopt(M_TOP_PAD, 64 << 20);
 }
 #else
 static void keep_freed_memory(void) {}
@@ -24,7 +27,6 @@ import (
 // tuneCPU prepares the process for the CPU plugin, and gives the options of its client.
 func tuneCPU() pjrt.NamedValuesMap {
 	// Otherwise glibc returns XLA's scratch space to the kernel after every step, only to fault each page in again.
-	// A thread's heaps are 64 MB each, and only a padding of that size keeps an empty one mapped.
 	C.keep_freed_memory()
 	// Splitting each sum in two, and unrolling loops, make compiling about twice as slow and a step no faster.
 	// The user's own flags come last, and so prevail.
