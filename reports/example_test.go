@@ -12,7 +12,9 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	var report struct{ Entries []struct{ Preset, Corpus string } }
+	var report struct {
+		Entries []struct{ Preset, Corpus string }
+	}
 	if err := json.Unmarshal(content, &report); err != nil {
 		panic(err)
 	}
