@@ -9,6 +9,8 @@ var phrasesColumn = column{name: "Web text", corpus: "propbank-ewt", task: corpu
 var (
 	sparseRules = run(1, "hall2014")
 	jointRules  = run(1, "durrett2015", englishVectors)
+	localSpans  = run(1, "local-span", englishVectors, briefSpans)
+	globalSpans = run(1, "span-crf", englishVectors, briefSpans)
 )
 
 const (
@@ -40,8 +42,8 @@ func constituency() Table {
 	web("taskar", "The same, with Taskar's hinge loss", 0, run(1, "hall2014", "loss=hinge"))
 	all("durrett", "Durrett and Klein (2015)", 91.1, jointRules)
 	web("rule-crf", "The chapter's tree CRF over rules", 0, run(1, "rule-crf", englishVectors))
-	web("local-span", "The chapter's local parser", 0, run(1, "local-span", englishVectors, briefSpans))
-	all("span-crf", "The same scorer under the tree CRF", 0, run(1, "span-crf", englishVectors, briefSpans))
+	web("local-span", "The chapter's local parser", 0, localSpans)
+	all("span-crf", "The same scorer under the tree CRF", 0, globalSpans)
 	t.rows = append(t.rows, row{"span-crf-gold", "The same, with gold tags and more training", []cell{{}, {0, run(1, "span-crf", englishVectors, goldTags)}, {}}})
 	web("stern", "Stern et al. (2017)", 91.79, run(1, "span-crf", englishVectors, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)

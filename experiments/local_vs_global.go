@@ -51,6 +51,6 @@ func localVsGlobal() Table {
 		add(c, "Dependencies, arcs", run(1, "biaffine", smallBiaffine, "loss=wll", englishVectors).then("decoder=greedy"), run(1, "biaffine", smallBiaffine, "loss=sll", englishVectors))
 	}
 	both(treebank("", "ewt"), "Dependencies, transitions", "andor2016", englishVectors)
-	add(phrasesColumn, "Phrases, spans", run(1, "local-span", englishVectors, briefSpans), run(1, "span-crf", englishVectors, briefSpans))
+	add(phrasesColumn, "Phrases, spans", localSpans, globalSpans)
 	return t
 }
