@@ -51,7 +51,7 @@ func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
 			return err
 		})
 	}
-	results, err := c.run(forLoss, b, nil)
+	results, _, err := c.run(forLoss, b, nil, nil)
 	if err := errors.Join(err, beside.Wait()); err != nil {
 		return 0, err
 	}
@@ -61,8 +61,13 @@ func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
 // StepThrough takes one step down a loss on the host, and returns it. c gives scores. loss reads them, all results
 // joined end to end, and adds its gradient to a slice of zeros. The network back-propagates that, with the same dropout.
 func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(scores, gradient []float32) (float64, error)) (float64, error) {
-	values, err := c.Values(b)
+	results, kept, err := c.run(forScores, b, nil, nil)
 	if err != nil {
+		return 0, err
+	}
+	defer xla.Free(kept...)
+	values, err := xla.Download(results)
+	if xla.Free(results...); err != nil {
 		return 0, err
 	}
 	scores := slices.Concat(values...)
@@ -74,8 +79,7 @@ func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(sco
 	for i := range values {
 		values[i], gradient = gradient[:len(values[i])], gradient[len(values[i]):]
 	}
-	results, err := c.run(forPullbacks, b, values)
-	if err != nil {
+	if results, _, err = c.run(forPullbacks, b, values, kept); err != nil {
 		return 0, err
 	}
 	zero, err := a.descend(results, b, rate)

@@ -10,6 +10,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 func flatten(arrays []train.Array) (values []float32) {
@@ -56,7 +57,7 @@ type trainee struct {
 
 func newTrainee() trainee {
 	n := New(1)
-	encoder := Linear(n, "l", Dropout(words(n), 0.5), 3, graph.Tanh)
+	encoder := Linear(n, "l", BiLSTM(n, "upper", LSTM(n, "lower", Dropout(words(n), 0.5), 2, xla.Forward), 2), 3, graph.Tanh)
 	return trainee{
 		NewAdam(n), encoder,
 		n.Computation(func(p *Pass) []*graph.Node { return []*graph.Node{graph.ReduceAllSum(graph.Square(encoder.Encode(p)))} }),

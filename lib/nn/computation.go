@@ -2,6 +2,7 @@ package nn
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,7 +19,13 @@ type Computation struct {
 	build   func(p *Pass) []*graph.Node
 
 	mutex    sync.Mutex
-	programs map[signature]*xla.Program
+	programs map[signature]program
+}
+
+// A program is a computation compiled for one signature.
+type program struct {
+	*xla.Program
+	kept int // how many of its outputs come from Pass.keep
 }
 
 // A signature tells a computation's programs apart.
@@ -32,17 +39,18 @@ type purpose int
 const (
 	forValues    purpose = iota // the computation's results
 	forLoss                     // its first result, and the gradient of that
-	forPullbacks                // the gradient that follows from given gradients of its results
+	forScores                   // its results, and then the values that its pass keeps
+	forPullbacks                // the gradient that follows from those values and given gradients of its results
 )
 
 // Computation makes a computation whose results, all float32, are what build returns.
 func (n *Network) Computation(build func(p *Pass) []*graph.Node) *Computation {
-	return &Computation{network: n, build: build, programs: map[signature]*xla.Program{}}
+	return &Computation{network: n, build: build, programs: map[signature]program{}}
 }
 
 // Values computes the computation's results for a batch, each in row-major order.
 func (c *Computation) Values(b *Batch) ([][]float32, error) {
-	results, err := c.run(forValues, b, nil)
+	results, _, err := c.run(forValues, b, nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +58,11 @@ func (c *Computation) Values(b *Batch) ([][]float32, error) {
 	return xla.Download(results)
 }
 
-// run calls the program for a purpose. Its arguments are the weights, the batch's inputs and then signals.
-func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32) ([]xla.Array, error) {
+// run calls the program for a purpose. Its arguments are the weights, the batch's inputs, signals and then what an earlier call kept.
+func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known []xla.Array) (results, kept []xla.Array, err error) {
 	n := c.network
 	if n.err != nil {
-		return nil, n.err
+		return nil, nil, n.err
 	}
 	var arguments []xla.Array
 	for _, p := range n.params {
@@ -69,40 +77,52 @@ func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32) ([]xla
 	for _, input := range inputs {
 		array, err := input.upload(n.device)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		arguments = append(arguments, array)
 		fmt.Fprintf(&inputShapes, "%p%v", input.name, input.dims)
 	}
-	program, err := c.program(signature{purpose, inputShapes.String()}, b, arguments)
+	all := slices.Concat(arguments, known)
+	program, err := c.program(signature{purpose, inputShapes.String()}, b, all, len(known))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return program.Run(arguments)
+	if results, err = program.Run(all); err != nil {
+		return nil, nil, err
+	}
+	own := len(results) - program.kept
+	return results[:own], results[own:], nil
 }
 
-func (c *Computation) program(key signature, b *Batch, arguments []xla.Array) (*xla.Program, error) {
+// program compiles for those arguments, unless it has before. The last few are known values.
+func (c *Computation) program(key signature, b *Batch, arguments []xla.Array, known int) (made program, err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if program := c.programs[key]; program != nil {
-		return program, nil
+	if made = c.programs[key]; made.Program != nil {
+		return made, nil
 	}
 	var like []shapes.Shape
 	for _, argument := range arguments {
 		like = append(like, argument.Shape())
 	}
-	program, err := c.network.device.Compile(like, func(arguments []*graph.Node) []*graph.Node {
-		return c.graph(key.purpose, b, arguments)
+	made.Program, err = c.network.device.Compile(like, func(arguments []*graph.Node) []*graph.Node {
+		given := len(arguments) - known
+		p := &Pass{weights: map[*Param]*graph.Node{}, inputs: map[*Input]*graph.Node{}, known: arguments[given:]}
+		results := c.graph(key.purpose, p, b, arguments[:given])
+		if key.purpose == forScores {
+			made.kept = len(p.kept)
+			return slices.Concat(results, p.kept)
+		}
+		return results
 	})
-	c.programs[key] = program
-	return program, err
+	c.programs[key] = made
+	return made, err
 }
 
 // graph builds one program. Those that differentiate return the objective, the squared norm of the parameters'
 // gradients, those gradients, and then the gradient of each input that came from a table.
-func (c *Computation) graph(purpose purpose, b *Batch, arguments []*graph.Node) []*graph.Node {
+func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*graph.Node) []*graph.Node {
 	params := c.network.params
-	p := &Pass{weights: map[*Param]*graph.Node{}, inputs: map[*Input]*graph.Node{}}
 	var learned []*graph.Node
 	for i, param := range params {
 		p.weights[param] = arguments[i]
@@ -116,7 +136,7 @@ func (c *Computation) graph(purpose purpose, b *Batch, arguments []*graph.Node) 
 	}
 	p.Sequences = wordLayout.Sequences(p)
 	results := c.build(p)
-	if purpose == forValues {
+	if purpose == forValues || purpose == forScores {
 		return results
 	}
 

@@ -86,7 +86,8 @@ func (pr *probe) measure(grid train.Grid) (float64, [][]float32) {
 		weights[grid.Cell(grid.Places[0], i/size)*size+i%size] = float32(math.Cos(float64(i)))
 	}
 	b.Floats(&pr.weights, weights, grid.Steps, grid.Lanes, size)
-	results := must(xla.Download(must(pr.computation.run(forLoss, b, nil))))
+	arrays, _, err := pr.computation.run(forLoss, b, nil, nil)
+	results := must(xla.Download(must(arrays, err)))
 	gradients, rest := slices.Clone(results[1:1+len(n.params)]), results[1+len(n.params):]
 	for _, table := range n.tables {
 		dense, k := make([]float32, len(table.values)), 0

@@ -15,6 +15,20 @@ type Pass struct {
 	weights map[*Param]*Node
 	inputs  map[*Input]*Node
 	masks   uint32 // how many dropout masks the graph has so far
+
+	kept  []*Node // what keep was given so far
+	known []*Node // in a graph that only pulls gradients back, the values that keep has yet to give
+}
+
+// keep marks costly values that the gradient needs too. With a loss on the host, scores and gradients are two programs:
+// the first then returns these values, and the second reads them where it would compute them again.
+// The results have no gradient.
+func (p *Pass) keep(nodes []*Node) []*Node {
+	if len(p.known) > 0 {
+		nodes, p.known = p.known[:len(nodes)], p.known[len(nodes):]
+	}
+	p.kept = append(p.kept, nodes...)
+	return nodes
 }
 
 // Weights is the node of a parameter.

@@ -40,7 +40,8 @@ func (l Cell) recur(p *Pass, s Sequences, x *Node, highway []*Node) *Node {
 			}
 			return []*Node{h, c, xla.Put(s[2], t, h), xla.Put(s[3], t, c), xla.Put(s[4], t, gates)}
 		})
-	hs, cs, gates := forward[2], forward[3], forward[4]
+	kept := p.keep(forward[2:])
+	hs, cs, gates := kept[0], kept[1], kept[2]
 	previous := func(x *Node) *Node { return Mul(carries, xla.Delay(x, int(l.direction))) }
 
 	// The loop back carries what the later step asks of h and c. It leaves the gradient of each step's z, and of its xV.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -169,6 +170,7 @@ func (j *job[M]) train(ctx context.Context, m M, learner train.Learner, resumed 
 	run.Started = j.start.UTC()
 	run.Notes = slices.Concat(j.corpus.Notes, run.Notes)
 
+	debug.FreeOSMemory() // What was read to start the model need not lie beside the compiler's memory.
 	display := newProgress(j.log, *run, resumed)
 	defer display.end()
 	before := time.Since(j.start)

@@ -12,8 +12,11 @@ static void keep_freed_memory(void) {
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
+
+static void return_freed_memory(void) { malloc_trim(0); }
 #else
 static void keep_freed_memory(void) {}
+static void return_freed_memory(void) {}
 #endif
 */
 import "C"
@@ -29,9 +32,14 @@ func tuneCPU() pjrt.NamedValuesMap {
 	// Otherwise glibc returns XLA's scratch space to the kernel after every step, only to fault each page in again.
 	C.keep_freed_memory()
 	// Splitting each sum in two, and unrolling loops, make compiling about twice as slow and a step no faster.
+	// XLA's newer, MLIR emitters take 100 MB more than its older ones, and their code is no faster.
 	// The user's own flags come last, and so prevail.
-	const flags = "--xla_disable_hlo_passes=tree_reduction_rewriter --xla_backend_extra_options=xla_cpu_disable_loop_unrolling "
+	const flags = "--xla_disable_hlo_passes=tree_reduction_rewriter --xla_backend_extra_options=xla_cpu_disable_loop_unrolling " +
+		"--xla_cpu_use_fusion_emitters=false "
 	_ = os.Setenv("XLA_FLAGS", flags+os.Getenv("XLA_FLAGS"))
 	// By default the plugin poses as four devices, and keeps at least four threads busy on however few cores.
 	return pjrt.NamedValuesMap{"cpu_device_count": int64(1)}
 }
+
+// sweepHeap gives back what the compiler has freed, which lies in pieces too small for a step to use.
+func sweepHeap() { C.return_freed_memory() }

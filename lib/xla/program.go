@@ -71,6 +71,7 @@ func (d *Device) Compile(like []shapes.Shape, build func(arguments []*graph.Node
 		arguments[i] = graph.Parameter(g, fmt.Sprint("argument", i), shape)
 	}
 	g.Compile(build(arguments)...)
+	sweepHeap()
 	return &Program{d, g}, nil
 }
 

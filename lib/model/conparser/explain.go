@@ -124,9 +124,15 @@ func (m *Model) Anchors(text string) (all []Anchor) {
 	if o == nil || len(items[0].Words) == 0 {
 		return nil
 	}
-	b, it := nn.NewBatch(grids(items)[0], examples(items), nil), &items[0]
-	must(0, m.prepare(b.Grid, items, false))
-	scorers := o.scorers(b, 0, it, must(o.values(b)), nil)
+	it := &items[0]
+	var scorers []scorer
+	must(0, m.inBatches(items, func(b *nn.Batch) error {
+		values, err := o.values(b)
+		if err == nil {
+			scorers = o.scorers(b, 0, it, values, nil)
+		}
+		return err
+	}))
 	sparse, dense, marginals := make([]float64, it.forest.Size()), make([]float64, it.forest.Size()), make([]float64, it.forest.Size())
 	if o.sparse != nil {
 		scorers[0].add(sparse)

@@ -53,23 +53,23 @@ func (l *learner) describePruning() ([]string, error) {
 	if o == nil || len(l.dev) == 0 {
 		return nil, nil
 	}
+	if err := l.model.inBatches(l.dev, func(*nn.Batch) error { return nil }); err != nil {
+		return nil, fmt.Errorf("dev %w", err)
+	}
 	readings, parts, words := make([]reading, len(l.dev)), 0, 0
-	for _, grid := range grids(l.dev) {
-		if err := l.model.prepare(grid, l.dev, false); err != nil {
-			return nil, fmt.Errorf("dev %w", err)
+	for i, it := range l.dev {
+		if len(it.Words) == 0 {
+			continue
 		}
-		for _, place := range grid.Places {
-			it := l.dev[place.Example]
-			if it.Tree == nil {
-				return nil, fmt.Errorf("dev sentence %d has no tree", it.number)
-			}
-			phrases, err := o.oracle(it.forest, phrasesOf(it.Tree))
-			if err != nil {
-				return nil, err
-			}
-			readings[place.Example].trees = []candidate{{phrases: phrases}}
-			parts, words = parts+it.forest.Size(), words+place.Length
+		if it.Tree == nil {
+			return nil, fmt.Errorf("dev sentence %d has no tree", it.number)
 		}
+		phrases, err := o.oracle(it.forest, phrasesOf(it.Tree))
+		if err != nil {
+			return nil, err
+		}
+		readings[i].trees = []candidate{{phrases: phrases}}
+		parts, words = parts+it.forest.Size(), words+len(it.Words)
 	}
 	tally, err := l.model.compare(l.devGold, parsed(l.dev, readings))
 	return []string{fmt.Sprintf("The grammar has %d symbols and %d rules. On the dev set, pruning at %g leaves %d anchored rules a word and an oracle F1 of %.2f.",

@@ -128,28 +128,29 @@ func (m *Model) prepare(grid train.Grid, items []item, training bool) error {
 	return cmp.Or(errs...)
 }
 
-// grids deals items into the batches of prediction.
-func grids(items []item) []train.Grid {
-	const tokens = 1536
-	return train.Pack(nn.Lengths(examples(items)), tokens, nil)
+// inBatches is nn.InBatches for items, which it prepares.
+func (m *Model) inBatches(items []item, answer func(b *nn.Batch) error) error {
+	return nn.InBatches(examples(items), func(b *nn.Batch) error {
+		if err := m.prepare(b.Grid, items, false); err != nil {
+			return err
+		}
+		return answer(b)
+	})
 }
 
 // decode gives each item's reading. That of an empty sentence has no tree.
 func (m *Model) decode(items []item, k int) ([]reading, error) {
-	readings, all := make([]reading, len(items)), examples(items)
-	for _, grid := range grids(items) {
-		if err := m.prepare(grid, items, false); err != nil {
-			return nil, err
-		}
-		decoded, err := m.output.decode(nn.NewBatch(grid, all, nil), items, k)
+	readings := make([]reading, len(items))
+	return readings, m.inBatches(items, func(b *nn.Batch) error {
+		decoded, err := m.output.decode(b, items, k)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for i, place := range grid.Places {
+		for i, place := range b.Places {
 			readings[place.Example] = decoded[i]
 		}
-	}
-	return readings, nil
+		return nil
+	})
 }
 
 // parsed gives each item's sentence with its reading's best tree.

@@ -110,9 +110,6 @@ func (m *Model) Search(text string) (result.Derivation, result.Beam) {
 	return steps, beam
 }
 
-// predictionBatch is the number of tokens that one call of the device encodes.
-const predictionBatch = 1536
-
 func (m *Model) decode(tagged []corpus.Sentence, k int) ([]result.Analysis, error) {
 	analyses, examples := make([]result.Analysis, len(tagged)), nn.Examples(tagged)
 	for i, s := range tagged {
@@ -122,17 +119,21 @@ func (m *Model) decode(tagged []corpus.Sentence, k int) ([]result.Analysis, erro
 		a := &analyses[i] // An empty sentence has one tree, the empty one.
 		a.Words, a.Heads, a.Relations, a.Probability = []string{}, []int{}, []string{}, 1
 	}
-	for _, grid := range train.Pack(nn.Lengths(examples), predictionBatch, nil) {
-		decoded, err := m.output.decode(nn.NewBatch(grid, examples, nil), k)
+	err := nn.InBatches(examples, func(b *nn.Batch) error {
+		decoded, err := m.output.decode(b, k)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for i, place := range grid.Places {
+		for i, place := range b.Places {
 			a := &analyses[place.Example]
 			*a = decoded[i]
 			a.Words, a.POS = tagged[place.Example].Words, tagged[place.Example].POS
 			m.countBroken(a.Heads)
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return analyses, nil
 }

@@ -125,23 +125,20 @@ func (m *Model) annotate(sentences []corpus.Sentence, k int) ([]corpus.Sentence,
 	return predicted, taggings, nil
 }
 
-// predictionBatch is the number of tokens that one call of the device tags.
-const predictionBatch = 1536
-
 func (m *Model) decode(examples []nn.Example, k int) ([]result.Tagging, error) {
 	taggings := make([]result.Tagging, len(examples))
 	for i := range taggings { // An empty sentence has one sequence, the empty one.
 		taggings[i] = result.Tagging{Words: []string{}, Tags: []string{}, Probability: 1, Method: exactMethod}
 	}
-	for _, grid := range train.Pack(nn.Lengths(examples), predictionBatch, nil) {
-		decoded, err := m.output.decode(nn.NewBatch(grid, examples, nil), k)
+	return taggings, nn.InBatches(examples, func(b *nn.Batch) error {
+		decoded, err := m.output.decode(b, k)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for i, place := range grid.Places {
+		for i, place := range b.Places {
 			taggings[place.Example] = decoded[i]
 			taggings[place.Example].Words = examples[place.Example].Words
 		}
-	}
-	return taggings, nil
+		return nil
+	})
 }

@@ -97,7 +97,7 @@ func TestALatticeAgreesWithTheListOfAllSequences(t *testing.T) {
 		c.Encoder, c.Hidden = WindowEncoder, 8
 		m, _ := start(t, c, tiny())
 		tagging, o := must(m.Explain(sentences, 1))[0].Tagging, m.output.(*searchOutput)
-		b := nn.NewBatch(train.Pack([]int{6}, predictionBatch, nil)[0], nn.Examples(sentences), nil)
+		b := nn.NewBatch(train.Pack([]int{6}, 1, nil)[0], nn.Examples(sentences), nil)
 		o.stepper.feed(b)
 		beam, lengths, err := o.beam(b, 10_000)
 		must(0, err)
