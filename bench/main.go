@@ -33,6 +33,8 @@ type bench struct {
 	Linear       *training `json:"linear,omitzero"`
 	Dependency   *parsing  `json:"dependency,omitzero"`
 	Constituency *parsing  `json:"constituency,omitzero"`
+	Steps        []step    `json:"steps,omitzero"`
+	Scale        []load    `json:"scale,omitzero"`
 	Structures   []contest `json:"structures,omitzero"`
 	Growth       []growth  `json:"growth,omitzero"`
 
@@ -48,17 +50,17 @@ type part struct {
 
 var parts = []part{
 	{"tagger", (*bench).tagger}, {"linear", (*bench).linear}, {"dependency", (*bench).dependency}, {"constituency", (*bench).constituency},
-	{"structures", (*bench).structures}, {"growth", (*bench).growth},
+	{"steps", (*bench).steps}, {"scale", (*bench).scale}, {"structures", (*bench).structures}, {"growth", (*bench).growth},
 }
 
-const allParts = "tagger,linear,dependency,constituency,structures,growth"
+const allParts = "tagger,linear,dependency,constituency,steps,scale,structures,growth"
 
 func main() {
 	b := &bench{FormatVersion: 1, Hardware: machine.Describe(), Peers: requirements}
 	flag.StringVar(&b.trellis, "trellis", filepath.Join("bin", "trellis"), "the program to time")
 	flag.StringVar(&b.python, "python", "", "a Python that has the peers (default: install them, some 5 GB, in the cache folder)")
 	flag.IntVar(&b.Rounds, "rounds", 3, "how many times to run each side")
-	flag.IntVar(&b.epochs, "epochs", 4, "the networks' epochs")
+	flag.IntVar(&b.epochs, "epochs", 4, "the parsers' epochs")
 	only := flag.String("only", allParts, "the parts to run")
 	out := flag.String("out", filepath.Join("out", "bench"), "the folder for the results")
 	flag.Parse()

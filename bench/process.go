@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -44,20 +46,28 @@ type cost struct {
 
 // execute runs a command that prints one JSON value.
 func execute[T any](ctx context.Context, args ...string) (printed T, c cost, err error) {
+	var output bytes.Buffer
+	if c, err = spend(ctx, &output, args...); err != nil {
+		return printed, c, err
+	}
+	return printed, c, json.Unmarshal(output.Bytes(), &printed)
+}
+
+// spend runs a command. With no output, what it prints is dropped.
+func spend(ctx context.Context, output io.Writer, args ...string) (c cost, err error) {
 	fmt.Fprintln(os.Stderr, " ", filepath.Base(args[0]), strings.Join(args[1:min(3, len(args))], " "))
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	var said strings.Builder
-	cmd.Stderr, c.start = &said, time.Now()
-	output, err := cmd.Output()
-	if err != nil {
-		return printed, c, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, said.String())
+	cmd.Stdout, cmd.Stderr, c.start = output, &said, time.Now()
+	if err := cmd.Run(); err != nil {
+		return c, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, said.String())
 	}
 	c.seconds = time.Since(c.start).Seconds()
 	c.megabytes = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
 	if runtime.GOOS == "linux" { // It counts kibibytes, where macOS counts bytes.
 		c.megabytes *= 1024
 	}
-	return printed, c, json.Unmarshal(output, &printed)
+	return c, nil
 }
 
 func peer(script string) string { return filepath.Join("bench", "peers", script) }

@@ -1,10 +1,15 @@
-"""The PyTorch peer: nn.LSTM and pytorch-crf as a chunker, written as a careful user would.
+"""The PyTorch peers of the BiLSTM-CRF chunker.
 
-usage: tagger.py TRAIN TEST VECTORS EPOCHS
-The files have a word, its POS tag and its IOB2 chunk tag on each line. Prints one JSON object.
+usage: tagger.py TRAIN TEST VECTORS GOAL plain|tuned
+The files have a word, its POS tag and its IOB2 chunk tag on each line. It trains until the test set's F1 reaches GOAL,
+and prints one JSON object.
+
+"plain" is nn.LSTM and pytorch-crf, written as a careful user would. "tuned" has batches of one length, which lets
+PyTorch use oneDNN's LSTM; sparse embeddings; cheaper dropout; and the CRF of fast_crf.py.
 """
 
 import gzip
+import itertools
 import json
 import random
 import re
@@ -14,9 +19,13 @@ from dataclasses import dataclass
 
 import torch
 from columns import Sentence, f1, read
+from fast_crf import FastCRF
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 from torchcrf import CRF
+
+MOST_EPOCHS = 12
+BATCH = 32  # sentences, or as many tokens as they have on average
 
 
 def normal(word: str) -> str:
@@ -31,70 +40,104 @@ class Batch:
 
 
 class Chunker(nn.Module):
-    def __init__(self, vectors: Tensor, parts_of_speech: int, tags: int) -> None:
+    def __init__(self, vectors: Tensor, parts_of_speech: int, tags: int, tuned: bool) -> None:
         super().__init__()
-        self.word = nn.Embedding.from_pretrained(vectors, freeze=False)
+        self.tuned = tuned
+        self.word = nn.Embedding.from_pretrained(vectors, freeze=False, sparse=tuned)
         self.pos = nn.Embedding(parts_of_speech, 50)
-        self.drop = nn.Dropout(0.5)
         self.lstm = nn.LSTM(150, 100, bidirectional=True)
         self.out = nn.Linear(200, tags)
-        self.crf = CRF(tags)
+        self.crf = FastCRF(tags) if tuned else CRF(tags)
+
+    def drop(self, x: Tensor) -> Tensor:
+        if not (self.tuned and self.training):
+            return nn.functional.dropout(x, 0.5, self.training)
+        noise = torch.empty(x.numel() // 8 + 1, dtype=torch.int64).random_()  # One draw serves eight elements.
+        return x * (noise.view(torch.uint8)[: x.numel()] & 2).view(x.shape)
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Gives the emissions and the mask."""
         x = self.drop(torch.cat([self.word(batch.codes[..., 0]), self.pos(batch.codes[..., 1])], -1))
-        h = pad_packed_sequence(self.lstm(pack_padded_sequence(x, batch.lengths, enforce_sorted=False))[0])[0]
+        if self.tuned:
+            h = self.lstm(x)[0]
+        else:
+            h = pad_packed_sequence(self.lstm(pack_padded_sequence(x, batch.lengths, enforce_sorted=False))[0])[0]
         return self.out(self.drop(h)), torch.arange(len(x))[:, None] < batch.lengths
 
 
-def main(train_path: str, test_path: str, vectors_path: str, epochs: int) -> None:
-    torch.manual_seed(1)
-    random.seed(1)
-    train, test = read(train_path), read(test_path)
-    with (gzip.open if vectors_path.endswith(".gz") else open)(vectors_path, "rt", encoding="utf-8") as file:
+def group(sentences: list[Sentence], size: int, one_length: bool) -> list[list[int]]:
+    """Deals sentences into batches by length."""
+    order = sorted(range(len(sentences)), key=lambda i: len(sentences[i]))
+    if not one_length:
+        return [order[i : i + size] for i in range(0, len(order), size)]
+    tokens, groups = size * sum(map(len, sentences)) / len(sentences), []
+    for length, members in itertools.groupby(order, key=lambda i: len(sentences[i])):
+        same = list(members)
+        count = max(1, round(len(same) * length / tokens))
+        groups += [same[i::count] for i in range(count)]
+    return groups
+
+
+def embeddings(train: list[Sentence], test: list[Sentence], path: str) -> tuple[dict[str, int], Tensor]:
+    with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as file:
         glove = {line.split(" ", 1)[0]: line for line in file if line.count(" ") > 1}
     known = {normal(t[0]) for s in train for t in s} | ({normal(t[0]) for s in test for t in s} & glove.keys())
     words = {word: i + 1 for i, word in enumerate(sorted(known))}
-    pos = {p: i for i, p in enumerate(sorted({t[1] for s in train + test for t in s}))}
-    tags = sorted({t[2] for s in train + test for t in s})
     table = torch.randn(len(words) + 1, 100) * 0.1
     for word, row in words.items():
         if word in glove:
             table[row] = torch.tensor([float(x) for x in glove[word].split()[1:]])
-    net = Chunker(table, len(pos), len(tags))
-    optimiser = torch.optim.Adam(net.parameters(), 3e-3, fused=True)
+    return words, table
+
+
+def main(train_path: str, test_path: str, vectors_path: str, goal: float, tuned: bool) -> None:
+    torch.manual_seed(1)
+    random.seed(1)
+    train, test = read(train_path), read(test_path)
+    words, table = embeddings(train, test, vectors_path)
+    pos = {p: i for i, p in enumerate(sorted({t[1] for s in train + test for t in s}))}
+    tags = sorted({t[2] for s in train + test for t in s})
+    net = Chunker(table, len(pos), len(tags), tuned)
+    dense = [p for p in net.parameters() if not tuned or p is not net.word.weight]
+    optimisers: list[torch.optim.Optimizer] = [torch.optim.Adam(dense, 3e-3, fused=True)]
+    if tuned:
+        optimisers.append(torch.optim.SparseAdam([net.word.weight], 3e-3))
 
     def code(sentence: Sentence) -> Tensor:
         return torch.tensor([[words.get(normal(w), 0), pos[p], tags.index(y)] for w, p, y in sentence])
 
     def batches(sentences: list[Sentence], size: int) -> list[Batch]:
-        order = sorted(range(len(sentences)), key=lambda i: len(sentences[i]))
-        groups = [order[i : i + size] for i in range(0, len(order), size)]
         return [
             Batch(g, pad_sequence([code(sentences[i]) for i in g]), torch.tensor([len(sentences[i]) for i in g]))
-            for g in groups
+            for g in group(sentences, size, tuned)
         ]
 
-    training, seconds = batches(train, 32), []
-    for _ in range(epochs):
+    training, testing = batches(train, BATCH), batches(test, 4 * BATCH)
+    seconds: list[float] = []
+    score = tagging = 0.0
+    while score < goal and len(seconds) < MOST_EPOCHS:
+        net.train()
         random.shuffle(training)
         start = time.perf_counter()
         for batch in training:
             emissions, mask = net(batch)
-            optimiser.zero_grad()
+            net.zero_grad()
             (-net.crf(emissions, batch.codes[..., 2], mask) / len(batch.lengths)).backward()
-            nn.utils.clip_grad_norm_(net.parameters(), 5)
-            optimiser.step()
+            nn.utils.clip_grad_norm_(dense, 5)
+            for optimiser in optimisers:
+                optimiser.step()
         seconds.append(time.perf_counter() - start)
 
-    net.eval()
-    guesses: list[list[str]] = [[] for _ in test]
-    with torch.inference_mode():
-        for batch in batches(test, 128):
-            for i, path in zip(batch.sentences, net.crf.decode(*net(batch)), strict=True):
-                guesses[i] = [tags[y] for y in path]
-    print(json.dumps({"epoch_seconds": seconds, "score": f1(test, guesses)}))
+        net.eval()
+        guesses: list[list[str]] = [[] for _ in test]
+        start = time.perf_counter()
+        with torch.inference_mode():
+            for batch in testing:
+                for i, path in zip(batch.sentences, net.crf.decode(*net(batch)), strict=True):
+                    guesses[i] = [tags[y] for y in path]
+        tagging, score = len(test) / (time.perf_counter() - start), f1(test, guesses)
+    print(json.dumps({"epoch_seconds": seconds, "score": score, "sentences_per_s": tagging}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], sys.argv[3], int(sys.argv[4]))
+    main(sys.argv[1], sys.argv[2], sys.argv[3], float(sys.argv[4]), sys.argv[5] == "tuned")

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/trellis/trellis/data"
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/view"
+)
+
+// A load is one process of the BiLSTM-CRF, on input of some size.
+type load struct {
+	Work      string  `json:"work"`
+	Sentences int     `json:"sentences"`
+	Tokens    int     `json:"tokens"`
+	Seconds   float64 `json:"seconds"`
+	Megabytes float64 `json:"megabytes"`
+}
+
+// scale trains for one epoch on a corpus and on ten copies of it, and then tags ever longer files. It has one round.
+func (b *bench) scale(ctx context.Context) (section view.Section, err error) {
+	c, err := data.Load(ctx, "conll2000", corpus.Chunk, os.Stderr)
+	if err != nil {
+		return section, err
+	}
+	dev, err := b.writeChunks("dev", c.Dev, 1)
+	if err != nil {
+		return section, err
+	}
+	train := func(path string) (cost, error) {
+		r, _, err := b.train(ctx, "bilstm-crf", taggerSizes+" epochs=1", "--task", "chunk", "--train", path, "--dev", dev)
+		return cost{seconds: r.Seconds, megabytes: r.Megabytes}, err
+	}
+	predict := func(path string) (cost, error) { return spend(ctx, nil, b.trellis, "predict", b.runFolder(), path) }
+
+	short := slices.DeleteFunc(slices.Clone(c.Train), func(s corpus.Sentence) bool { return len(s.Words) > 10 })[:500]
+	var long corpus.Sentence
+	for _, s := range c.Dev[:80] {
+		long.Words, long.POS = append(long.Words, s.Words...), append(long.POS, s.POS...)
+	}
+	var rows [][]string
+	for _, work := range []struct {
+		name      string
+		sentences []corpus.Sentence
+		times     int
+		do        func(path string) (cost, error)
+	}{
+		{"train one epoch", c.Train, 1, train}, {"train one epoch", c.Train, 10, train},
+		{"tag", short, 200, predict}, {"tag", short, 2000, predict},
+		{"tag", c.Train, 1, predict}, {fmt.Sprintf("tag, with a sentence of %d words", len(long.Words)), slices.Concat([]corpus.Sentence{long}, c.Train), 1, predict},
+	} {
+		path, err := b.writeChunks("input", work.sentences, work.times)
+		if err != nil {
+			return section, err
+		}
+		spent, err := work.do(path)
+		if err != nil {
+			return section, err
+		}
+		l := load{work.name, work.times * len(work.sentences), work.times * tokens(work.sentences), spent.seconds, spent.megabytes}
+		b.Scale = append(b.Scale, l)
+		rows = append(rows, []string{l.Work, fmt.Sprint(l.Sentences), fmt.Sprint(l.Tokens), fmt.Sprintf("%.1f", l.Seconds), fmt.Sprintf("%.0f", l.Megabytes)})
+	}
+	return view.Section{Title: "How the BiLSTM-CRF's time and memory grow with its input", Views: []view.View{
+		view.Grid([]string{"work", "sentences", "tokens", "seconds", "peak MB"}, rows),
+	}}, nil
+}
