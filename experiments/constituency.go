@@ -20,6 +20,8 @@ const (
 )
 
 func constituency() Table {
+	heads := phrasesColumn
+	heads.name, heads.unlabelled = "Web text, heads", true
 	t := Table{
 		Name: "constituency", Title: "Which constituency parser is the most accurate?",
 		source: "Durrett and Klein (2015), Stern et al. (2017), and Kuncoro et al. (2017) as listed by NLP-progress",
@@ -27,14 +29,17 @@ func constituency() Table {
 			phrasesColumn,
 			{name: "GUM", corpus: "gum", task: corpus.Constituency},
 			{name: "WSJ sample", corpus: "ptb-sample", task: corpus.Constituency},
+			heads,
 		},
 	}
 	web := func(name, label string, published float64, ours trial) {
-		t.rows = append(t.rows, row{name, label, []cell{{published, ours}, {}, {}}})
+		t.rows = append(t.rows, row{name, label, []cell{{published, ours}, {}, {}, {}}})
 	}
 	all := func(name, label string, published float64, ours trial) {
-		t.rows = append(t.rows, row{name, label, []cell{{published, ours}, {0, ours}, {0, ours}}})
+		t.rows = append(t.rows, row{name, label, []cell{{published, ours}, {0, ours}, {0, ours}, {}}})
 	}
+	// attached gives the last row an attachment score.
+	attached := func(published float64, ours trial) { t.rows[len(t.rows)-1].cells[3] = cell{published, ours} }
 	rnng := run(1, "rnng", englishVectors)
 	all("pcfg", "The treebank grammar", 0, run(1, "pcfg"))
 	web("socher", "Socher et al. (2013)", 0, run(1, "socher2013", englishVectors))
@@ -44,10 +49,12 @@ func constituency() Table {
 	web("rule-crf", "The chapter's tree CRF over rules", 0, run(1, "rule-crf", englishVectors))
 	web("local-span", "The chapter's local parser", 0, localSpans)
 	all("span-crf", "The same scorer under the tree CRF", 0, globalSpans)
-	t.rows = append(t.rows, row{"span-crf-gold", "The same, with gold tags and more training", []cell{{}, {0, run(1, "span-crf", englishVectors, goldTags)}, {}}})
+	attached(0, globalSpans.then(attach))
+	t.rows = append(t.rows, row{"span-crf-gold", "The same, with gold tags and more training", []cell{{}, {0, run(1, "span-crf", englishVectors, goldTags)}, {}, {}}})
 	web("stern", "Stern et al. (2017)", 91.79, run(1, "span-crf", englishVectors, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.then("blend=0"))
+	attached(95.8, rnng.then("blend=0 "+attach))
 	web("rnng-sequential", "The same, without composition", 0, run(1, "rnng", englishVectors, "compose=false").then("blend=0"))
 	web("rnng-proposer", "The RNNG's proposer alone", 0, rnng.then("candidates=1"))
 	for _, c := range []struct{ text, better, worse string }{
@@ -63,7 +70,8 @@ func constituency() Table {
 	t.notes = []string{
 		evalbNote + " GUM's trees are a parser's output. The WSJ sample is under a tenth of the treebank, so its scores cannot be compared with published ones.",
 		"The lecture shows its figures only as pictures. We give those that a source confirms.",
-		"The Kuncoro row of the lecture's dependency table, 95.8 and 94.6, is this RNNG with its trees converted, and not the distilled parser.",
+		"The Kuncoro row of the lecture's dependency table, 95.8 and 94.6, is this RNNG with its trees converted, and not the distilled parser. " +
+			"Our heads come from rules in the manner of Collins (1999), where the published ones are Stanford dependencies. Neither score counts punctuation.",
 		"The RNNG chooses among the best trees of a span parser that trains beside it, where the paper samples trees from a discriminative RNNG.",
 		taggerNote, pruningNote, "The networks read GloVe. The short runs of the span parsers read capitals and suffixes in the place of characters.",
 		adamNote, gloveNote,

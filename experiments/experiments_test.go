@@ -127,7 +127,7 @@ func TestTablesShareRecordedRuns(t *testing.T) {
 		for _, score := range f1 {
 			runs = append(runs, result.Run{Name: `{"preset":`, Test: metric.Scores{Measure: metric.F1, F1: score}})
 		}
-		return summarise(runs, metric.Scores.Main)
+		return summarise(runs, mainScore)
 	}
 	shared, other := collobert().key(2, 1), wllVsSLL().key(2, 0)
 	must(0, record(dir, shared, scoring(1)))

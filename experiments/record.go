@@ -11,7 +11,6 @@ import (
 
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/corpus"
-	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/result"
 )
 
@@ -50,7 +49,7 @@ func readRecorded(folder fs.FS) (figures, error) {
 			return nil, fmt.Errorf("the report %s.json: %w", t.Name, err)
 		}
 		for _, e := range r.Entries {
-			recorded[key{e.Preset, e.Settings, e.Corpus, e.Task}] = summarise(e.Runs, metric.Scores.Main)
+			recorded[key{e.Preset, e.Settings, e.Corpus, e.Task}] = summarise(e.Runs, mainScore)
 		}
 	}
 	return recorded, nil

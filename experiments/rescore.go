@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/conparser"
 	"github.com/trellis/trellis/lib/result"
 )
 
@@ -12,7 +13,7 @@ import (
 func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
 	run := *trained.Record()
 	run.Settings = slices.Clone(run.Settings)
-	changes := slices.DeleteFunc(slices.Clone(in.decoding), func(s string) bool { return s == diagnose })
+	changes := slices.DeleteFunc(slices.Clone(in.decoding), func(s string) bool { return s == diagnose || s == attach })
 	for _, setting := range changes {
 		key, value, _ := strings.Cut(setting, "=")
 		run.Settings = append(slices.DeleteFunc(run.Settings, func(s result.Setting) bool { return s.Key == key }), result.Setting{Key: key, Value: value})
@@ -37,6 +38,11 @@ func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
 	}
 	if slices.Contains(in.decoding, diagnose) {
 		if run.Diagnosis, err = model.Diagnose(m, in.corpus.Test); err != nil {
+			return run, err
+		}
+	}
+	if parser, ok := m.(*conparser.Model); ok && slices.Contains(in.decoding, attach) {
+		if run.Attachment, err = parser.Attachment(in.corpus.Test); err != nil {
 			return run, err
 		}
 	}

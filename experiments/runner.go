@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/trellis/trellis/lib/corpus"
-	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/reports"
@@ -58,9 +57,9 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 		case err != nil:
 			failures = append(failures, fmt.Errorf("%s: %w", cell, err))
 		case r.Record == "" || cell.column.folder != "":
-			yours[cell.key] = summarise(runs, metric.Scores.Main)
+			yours[cell.key] = summarise(runs, mainScore)
 		default:
-			recorded[cell.key] = summarise(runs, metric.Scores.Main)
+			recorded[cell.key] = summarise(runs, mainScore)
 			return record(r.Record, cell.key, recorded[cell.key])
 		}
 		return nil

@@ -35,10 +35,12 @@ func (c column) corpusName() string {
 
 type figures map[key]*result.Figure
 
-func summarise(runs []result.Run, score func(metric.Scores) float64) *result.Figure {
+func mainScore(run result.Run) float64 { return run.Test.Main() }
+
+func summarise(runs []result.Run, score func(result.Run) float64) *result.Figure {
 	var scores, seconds []float64
 	for _, run := range runs {
-		scores, seconds = append(scores, score(run.Test)), append(seconds, run.Duration())
+		scores, seconds = append(scores, score(run)), append(seconds, run.Duration())
 	}
 	figure := &result.Figure{Mean: stat.Mean(scores, nil), Seconds: stat.Mean(seconds, nil), Runs: runs}
 	if len(runs) > 1 {
@@ -65,7 +67,7 @@ func (c column) read(figure *result.Figure) *result.Figure {
 	if figure == nil || !c.unlabelled {
 		return figure
 	}
-	return summarise(figure.Runs, func(s metric.Scores) float64 { return s.UAS })
+	return summarise(figure.Runs, func(run result.Run) float64 { return cmp.Or(run.Attachment, run.Test.UAS) })
 }
 
 // Show gives the table with its published and recorded figures.

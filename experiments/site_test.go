@@ -38,7 +38,7 @@ func TestTheSiteLinksOnlyWhatExistsAndQuotesOnlyOpenCorpora(t *testing.T) {
 	quoting := func(word string) *result.Figure {
 		gold := corpus.Sentence{Words: []string{word}, POS: []string{"NOUN"}}
 		mistake := result.Mistake{Gold: gold, Predicted: corpus.Sentence{Words: gold.Words, POS: []string{"VERB"}}}
-		return summarise([]result.Run{{Task: corpus.POS, Mistakes: []result.Mistake{mistake}}}, metric.Scores.Main)
+		return summarise([]result.Run{{Task: corpus.POS, Mistakes: []result.Mistake{mistake}}}, mainScore)
 	}
 	table := Table{Name: "taggers", columns: []column{posColumn, chunkColumn}, rows: []row{
 		{"new", "New", []cell{{0, run(1, "window")}, {0, run(1, "window")}}}, {"old", "Old", []cell{{0, run(1, "lstm")}, {}}},
@@ -48,7 +48,7 @@ func TestTheSiteLinksOnlyWhatExistsAndQuotesOnlyOpenCorpora(t *testing.T) {
 	s := site{
 		Site: view.Site{Dir: t.TempDir()}, tables: []Table{table}, presets: preset.List()[:2], lessons: map[string]string{"00-start-here": lesson},
 		recorded: figures{
-			table.key(0, 0): quoting("quotable"), table.key(0, 1): quoting("licensed"), table.key(1, 0): summarise([]result.Run{{}}, metric.Scores.Main),
+			table.key(0, 0): quoting("quotable"), table.key(0, 1): quoting("licensed"), table.key(1, 0): summarise([]result.Run{{}}, mainScore),
 		},
 	}
 	must(0, s.write(t.Context()))

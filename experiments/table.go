@@ -33,7 +33,7 @@ type column struct {
 	publishedOn string // the corpus of the published figures, if they are not on ours
 	licensed    string // the name under which an owner of that corpus can supply it
 	folder      string // where the owner's copy is, in the column that --corpus adds
-	unlabelled  bool   // it shows the UAS of a parser, not its LAS
+	unlabelled  bool   // it shows the UAS of a parser, not its LAS or F1
 	every       int    // if not 0, only every so-manyth training sentence is used
 }
 
@@ -64,8 +64,11 @@ func (t trial) then(settings string) trial {
 	return run(t.seeds, t.preset, t.settings, "then", settings)
 }
 
-// diagnose, among the settings for decoding, asks for the run's result.Diagnosis.
-const diagnose = "diagnose"
+// Among the settings for decoding, these ask for more of the run's record.
+const (
+	diagnose = "diagnose" // its Diagnosis
+	attach   = "attach"   // its Attachment
+)
 
 // phases splits a trial's settings into those of training and those of decoding.
 func phases(settings string) (training, decoding []string) {

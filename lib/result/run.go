@@ -37,6 +37,7 @@ type Run struct {
 	Test       metric.Scores `json:"test,omitzero"`        // zero without a test set
 	TestCounts metric.Tally  `json:"test_counts,omitzero"` // sentence by sentence, for significance tests
 	Diagnosis  Diagnosis     `json:"diagnosis,omitzero"`   // of the test set, in the tables that show it
+	Attachment float64       `json:"attachment,omitzero"`  // likewise: a constituency parser's UAS under head rules
 	Curve      []Point       `json:"curve"`
 	BestEpoch  int           `json:"best_epoch"`
 	Parameters int           `json:"parameters"`
