@@ -65,7 +65,12 @@ func main() {
 	out := flag.String("out", filepath.Join("out", "bench"), "the folder for the results")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := b.run(ctx, strings.Split(*only, ","), *out)
+	var err error
+	if flag.Arg(0) == meterCommand && flag.NArg() > 1 {
+		err = meter(ctx, flag.Args()[1:])
+	} else {
+		err = b.run(ctx, strings.Split(*only, ","), *out)
+	}
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

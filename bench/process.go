@@ -5,14 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
-	"syscall"
-	"time"
 
 	"github.com/trellis/trellis/internal/cache"
 )
@@ -37,13 +32,6 @@ func installPeers(ctx context.Context) (string, error) {
 	return python, nil
 }
 
-// A cost is what the operating system saw of a process.
-type cost struct {
-	start     time.Time
-	seconds   float64
-	megabytes float64 // its largest resident size
-}
-
 // execute runs a command that prints one JSON value.
 func execute[T any](ctx context.Context, args ...string) (printed T, c cost, err error) {
 	var output bytes.Buffer
@@ -51,23 +39,6 @@ func execute[T any](ctx context.Context, args ...string) (printed T, c cost, err
 		return printed, c, err
 	}
 	return printed, c, json.Unmarshal(output.Bytes(), &printed)
-}
-
-// spend runs a command. With no output, what it prints is dropped.
-func spend(ctx context.Context, output io.Writer, args ...string) (c cost, err error) {
-	fmt.Fprintln(os.Stderr, " ", filepath.Base(args[0]), strings.Join(args[1:min(3, len(args))], " "))
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	var said strings.Builder
-	cmd.Stdout, cmd.Stderr, c.start = output, &said, time.Now()
-	if err := cmd.Run(); err != nil {
-		return c, fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, said.String())
-	}
-	c.seconds = time.Since(c.start).Seconds()
-	c.megabytes = float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1e6
-	if runtime.GOOS == "linux" { // It counts kibibytes, where macOS counts bytes.
-		c.megabytes *= 1024
-	}
-	return c, nil
 }
 
 func peer(script string) string { return filepath.Join("bench", "peers", script) }

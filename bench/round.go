@@ -54,7 +54,7 @@ func (b *bench) train(ctx context.Context, preset, settings string, flags ...str
 		return r, run, err
 	}
 	b.Commit = run.Commit
-	r = round{Seconds: spent.seconds, Megabytes: spent.megabytes, FirstStepSeconds: run.Started.Sub(spent.start).Seconds() + run.FirstStepSeconds}
+	r = round{Seconds: spent.Seconds, Megabytes: spent.Megabytes, FirstStepSeconds: run.Started.Sub(spent.Start).Seconds() + run.FirstStepSeconds}
 	r.StepRate = run.TrainTokensPerSecond
 	for _, point := range run.Curve {
 		r.EpochSeconds = append(r.EpochSeconds, point.Seconds-r.training())
@@ -65,7 +65,7 @@ func (b *bench) train(ctx context.Context, preset, settings string, flags ...str
 // runPeer runs one of the peers' scripts in a process of its own.
 func (b *bench) runPeer(ctx context.Context, script string, args ...string) (round, error) {
 	r, spent, err := execute[round](ctx, append([]string{b.python, peer(script)}, args...)...)
-	r.Seconds, r.Megabytes = spent.seconds, spent.megabytes
+	r.Seconds, r.Megabytes = spent.Seconds, spent.Megabytes
 	return r, err
 }
 

@@ -32,7 +32,7 @@ func (b *bench) scale(ctx context.Context) (section view.Section, err error) {
 	}
 	train := func(path string) (cost, error) {
 		r, _, err := b.train(ctx, "bilstm-crf", taggerSizes+" epochs=1", "--task", "chunk", "--train", path, "--dev", dev)
-		return cost{seconds: r.Seconds, megabytes: r.Megabytes}, err
+		return cost{Seconds: r.Seconds, Megabytes: r.Megabytes}, err
 	}
 	predict := func(path string) (cost, error) { return spend(ctx, nil, b.trellis, "predict", b.runFolder(), path) }
 
@@ -60,7 +60,7 @@ func (b *bench) scale(ctx context.Context) (section view.Section, err error) {
 		if err != nil {
 			return section, err
 		}
-		l := load{work.name, work.times * len(work.sentences), work.times * tokens(work.sentences), spent.seconds, spent.megabytes}
+		l := load{work.name, work.times * len(work.sentences), work.times * tokens(work.sentences), spent.Seconds, spent.Megabytes}
 		b.Scale = append(b.Scale, l)
 		rows = append(rows, []string{l.Work, fmt.Sprint(l.Sentences), fmt.Sprint(l.Tokens), fmt.Sprintf("%.1f", l.Seconds), fmt.Sprintf("%.0f", l.Megabytes)})
 	}

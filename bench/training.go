@@ -103,7 +103,7 @@ func (b *bench) race(ctx context.Context, t *training, epochs int) error {
 		if err != nil {
 			return err
 		}
-		ours.LoadSeconds = loading.seconds
+		ours.LoadSeconds = loading.Seconds
 		t.Ours, epochs = append(t.Ours, ours), len(ours.EpochSeconds)
 		for i, p := range t.Peers {
 			theirs, err := b.runPeer(ctx, p.script, append([]string{train, test}, p.args...)...)
