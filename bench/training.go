@@ -110,7 +110,7 @@ func (b *bench) race(ctx context.Context, t *training, epochs int) error {
 			if err := cmp.Or(err, sameAccuracy(ours, theirs)); err != nil {
 				return err
 			}
-			t.Peers[i].Rounds = append(p.Rounds, theirs)
+			t.Peers[i].Rounds = append(t.Peers[i].Rounds, theirs)
 		}
 	}
 	return nil

@@ -49,4 +49,5 @@ class FastCRF(nn.Module):
         path, into = [(chart.pop() + self.stop).argmax(1)], self.moves.T.contiguous()
         while chart:
             path.append((chart.pop() + into[path[-1]]).argmax(1))
-        return torch.stack(path[::-1], 1).tolist()
+        tags: list[list[int]] = torch.stack(path[::-1], 1).tolist()
+        return tags
