@@ -13,7 +13,7 @@ func localVsGlobal() Table {
 		notes: []string{
 			"Each line is one network, trained for the same number of steps under each loss, with seed 1.",
 			"Local taggers and the local graph-based parser also decode locally, word by word, so their answers may be illegal: a tag sequence that breaks its scheme, or heads that are no tree. " +
-				"The local span parser decodes by CKY, and the transition-based models with a beam of 8.",
+				"So their gain is that of decoding as well as of training. The local span parser decodes by CKY, and the transition-based models with a beam of 8.",
 			"Calibration error is the mean gap between the probability of a predicted part (a tag, a span or an arc) and the share of such parts that are right, over ten bins of probability.",
 			"The English parsers, the entity tagger and the role labeller read GloVe.", punctuationNote, gloveNote,
 		},
