@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/trellis/trellis/lib/result"
@@ -66,7 +67,7 @@ func pairedCharts(t result.Table) (views []View) {
 		var lines []Series
 		for _, p := range pairsOf(t, o) {
 			if p.Share == 0 {
-				labels, gains.Values = append(labels, p.Name), append(gains.Values, p.gain())
+				labels, gains.Values = append(labels, p.Name), append(gains.Values, math.Round(100*p.gain())/100) // as in the grid
 			}
 			if !slices.ContainsFunc(t.Columns, func(c result.Column) bool { return c.Name == p.Name && c.Share > 0 }) {
 				continue
