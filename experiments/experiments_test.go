@@ -47,7 +47,7 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 				if cell.preset == "" {
 					continue
 				}
-				settings := slices.DeleteFunc(slices.Concat(phases(cell.settings)), func(s string) bool { return s == diagnose })
+				settings := slices.DeleteFunc(slices.Concat(phases(cell.settings)), isMeasurement)
 				if _, err := runner.recipe(cell.preset, 1, settings); err != nil {
 					t.Errorf("%s, %s: %v", table.Name, row.name, err)
 				}

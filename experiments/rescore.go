@@ -13,7 +13,7 @@ import (
 func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
 	run := *trained.Record()
 	run.Settings = slices.Clone(run.Settings)
-	changes := slices.DeleteFunc(slices.Clone(in.decoding), func(s string) bool { return s == diagnose || s == attach })
+	changes := slices.DeleteFunc(slices.Clone(in.decoding), isMeasurement)
 	for _, setting := range changes {
 		key, value, _ := strings.Cut(setting, "=")
 		run.Settings = append(slices.DeleteFunc(run.Settings, func(s result.Setting) bool { return s.Key == key }), result.Setting{Key: key, Value: value})

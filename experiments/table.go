@@ -70,6 +70,8 @@ const (
 	attach   = "attach"   // its Attachment
 )
 
+func isMeasurement(word string) bool { return word == diagnose || word == attach }
+
 // phases splits a trial's settings into those of training and those of decoding.
 func phases(settings string) (training, decoding []string) {
 	all := strings.Fields(settings)
