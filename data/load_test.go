@@ -45,7 +45,7 @@ func TestEveryFileIsPinned(t *testing.T) {
 func TestCorporaHaveTheirPublishedSizes(t *testing.T) {
 	withMirror(t)
 	sizes := map[string][7]int{ // sentences and tokens of train, dev and test; then the labels in train
-		"conll2000":    {8490, 201493, 446, 10234, 2012, 47377, 11},
+		"conll2000":    {8490, 199992, 446, 11735, 2012, 47377, 11},
 		"ewt":          {12544, 204577, 2001, 25147, 2077, 25094, 17},
 		"uner-ewt":     {12543, 204579, 2001, 25149, 2077, 25097, 3},
 		"wnut17":       {3394, 62730, 1009, 15733, 1287, 23394, 6},

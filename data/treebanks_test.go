@@ -69,7 +69,7 @@ func TestTreebanksHaveTheirPublishedSizes(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "test")
 			var written bytes.Buffer
 			check(t, errors.Join(corpus.Write(&written, corpus.Brackets, c.Task, c.Test), os.WriteFile(path, written.Bytes(), 0o644)))
-			if back, err := corpus.ReadFile(path, corpus.Options{}); err != nil || !reflect.DeepEqual(back.Sentences, c.Test) {
+			if back, err := corpus.ReadFile(path, corpus.Options{}); err != nil || !slices.EqualFunc(back.Sentences, c.Test, sameButForOrigin) {
 				t.Errorf("the test trees changed in a round trip: %v", err)
 			}
 		})
@@ -169,4 +169,9 @@ func TestOwnersSplitFiles(t *testing.T) {
 			t.Errorf("%s gave %+v", c.name, got)
 		}
 	}
+}
+
+func sameButForOrigin(a, b corpus.Sentence) bool {
+	a.Origin = b.Origin
+	return reflect.DeepEqual(a, b)
 }

@@ -174,6 +174,9 @@ func (s dataStats) print(w io.Writer) error {
 		row(heading, strings.Join(line, "   "))
 		heading = ""
 	}
+	if s.Unannotated > 0 {
+		row("unannotated", fmt.Sprintf("%d words without a tag", s.Unannotated))
+	}
 	for _, note := range s.Notes {
 		row("note", note)
 	}

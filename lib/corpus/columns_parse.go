@@ -92,10 +92,8 @@ func (c *columnSyntax) parseColumn(r *Record, column int, tags []string) error {
 		r.goldTags = tags
 	}
 	switch kind {
-	case ChunkColumn:
-		s.Chunks = spans
-	case NERColumn:
-		s.Entities = spans
+	case ChunkColumn, NERColumn:
+		s.setSpans(Task(kind), tags)
 	default:
 		s.Words = joinCharacters(s.Words, spans)
 	}

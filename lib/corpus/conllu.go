@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -118,7 +119,7 @@ func (c conlluSyntax) parse(r *Record) error {
 		wordRows = append(wordRows, i)
 		for field, layer := range layers {
 			if layer != nil {
-				layers[field] = append(layer, fields[field])
+				layers[field] = append(layer, cmp.Or(fields[field], Unannotated))
 			}
 		}
 	}
@@ -131,11 +132,6 @@ func (c conlluSyntax) parse(r *Record) error {
 	r.markup.Lemmas, r.markup.Features = layers[fieldLemma], layers[fieldFeatures]
 	s := &r.Sentence
 	s.Words, s.POS, s.XPOS = layers[fieldForm], filled(layers[fieldUPOS]), filled(layers[fieldXPOS])
-	for i, tag := range s.POS {
-		if isBlankField(tag) && c.task == POS && c.purpose == asGold {
-			return r.errorf(wordRows[i], "the word %q has no UPOS tag", s.Words[i])
-		}
-	}
 	c.recase(s, layers[fieldRelation])
 	if word, err := c.parseHeads(s, layers[fieldHead], layers[fieldRelation]); err != nil && c.purpose != asInput {
 		return r.errorf(wordRows[word], "%v%s", err, sentenceID(r))

@@ -29,10 +29,8 @@ func (c conlluSyntax) parseMisc(r *Record, misc []string, wordRows []int) error 
 				}
 			}
 		}
-		if spans, _ := Spans(tags); tags != nil && task == Chunk {
-			r.Sentence.Chunks = spans
-		} else if tags != nil {
-			r.Sentence.Entities = spans
+		if tags != nil {
+			r.Sentence.setSpans(task, tags)
 		}
 	}
 	return nil

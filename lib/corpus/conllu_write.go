@@ -64,7 +64,7 @@ func (conlluSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, er
 // in XPOS unless they are universal.
 func (r *Record) asCoNLLU(predicted Sentence) ([]string, error) {
 	s := r.Sentence
-	s.Heads, s.Relations, s.Words = predicted.Heads, predicted.Relations, slices.Clone(s.Words)
+	s.Heads, s.Relations, s.Words = predicted.Heads, predicted.Relations, slices.Clone(r.typedWords())
 	if s.XPOS == nil && !allUniversal(s.POS) {
 		s.POS, s.XPOS = nil, s.POS
 	}

@@ -45,6 +45,9 @@ func read(t *testing.T, content string, options Options) *File {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for i := range file.Sentences {
+		file.Sentences[i].Origin = Origin{} // so that the sentences of two files can be equal
+	}
 	return file
 }
 
@@ -256,7 +259,6 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"head past end":    {arcs(0, 3), Options{}, []string{"f:3:", "past the last", "s7"}},
 		"no gap":           {arcs(0) + arcs(0), Options{}, []string{"f:4:", "blank line"}},
 		"nine fields":      {arcs(0, 1) + "3\tw\t_\tX\t_\t_\t1\tdep\t_\n", Options{}, []string{"f:4:", "9 fields"}},
-		"no UPOS":          {replacing("DET", "_")(conlluFile), Options{Task: POS}, []string{"f:5:", "UPOS"}},
 		"open argument":    {replacing("-\t*)\n", "-\t*\n")(propBankFile), Options{}, []string{"f:3:", "never closed"}},
 		"open phrase":      {replacing("*))))", "*)))")(propBankFile), Options{}, []string{"f:4:", "never closed"}},
 		"spare predicate":  {replacing("-\t(A0", "go\t(A0")(propsFile), Options{}, []string{"f:1:", "2 predicates"}},
@@ -290,7 +292,7 @@ func TestFromFiles(t *testing.T) {
 	}
 	notes := strings.Join(c.Notes, "\n")
 	if len(c.Train) != 38 || len(c.Dev) != 2 || c.Task != NER || c.Test[0].Entities[1].Label != "PER" ||
-		!strings.Contains(notes, "20th") || strings.Count(notes, "EVT") != 1 || !strings.Contains(notes, "per as PER") {
+		!strings.Contains(notes, "held out") || strings.Count(notes, "EVT") != 1 || !strings.Contains(notes, "per as PER") {
 		t.Errorf("got %d, %d and %v for %s, with the notes %q", len(c.Train), len(c.Dev), c.Test, c.Task, c.Notes)
 	}
 	for content, want := range map[string]string{

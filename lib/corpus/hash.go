@@ -7,7 +7,7 @@ import (
 )
 
 // Hash is the SHA-256, in hexadecimal, of the task, the punctuation tags and every layer of all three splits.
-// The name and notes do not count.
+// The name, the notes and where the sentences came from do not count.
 func (c *Corpus) Hash() string {
 	hash := sha256.New()
 	e := make(hashBuffer, 0, 1<<16)
@@ -64,6 +64,18 @@ func (e *hashBuffer) sentence(s *Sentence) {
 		e.number(head)
 	}
 	e.tree(s.Tree)
+	if len(s.UnannotatedChunks)+len(s.UnannotatedEntities) > 0 {
+		e.length(0, true) // No sentence starts so, for each has words.
+		e.numbers(s.UnannotatedChunks)
+		e.numbers(s.UnannotatedEntities)
+	}
+}
+
+func (e *hashBuffer) numbers(list []int) {
+	e.number(len(list))
+	for _, n := range list {
+		e.number(n)
+	}
 }
 
 func (e *hashBuffer) spans(spans []Span) {

@@ -68,6 +68,9 @@ func (b *labelBook) standard(tag string) (string, bool) {
 	if known, ok := b.tags[tag]; ok {
 		return known, true
 	}
+	if tag == Unannotated {
+		return tag, true
+	}
 	if !isSpanTag(tag) {
 		return "", false
 	}

@@ -8,12 +8,13 @@ import (
 
 // Options say how to read a file. The zero value reads UTF-8 and recognises the rest from the first lines.
 type Options struct {
-	Task              Task     // the layer that is wanted
-	Format            Format   // needed only where the file could be two things
-	Encoding          string   // a name such as "latin1" or "gb18030"; a byte-order mark overrides it
-	Columns           []Column // what each column of a column file holds, from the left
-	PredictedEncoding string   // for [ReadPair], that of the predicted file, if it is not Encoding
-	Skip              int      // lines at the top that are not data
+	Task              Task      // the layer that is wanted
+	Format            Format    // needed only where the file could be two things
+	Encoding          string    // a name such as "latin1" or "gb18030"; a byte-order mark overrides it
+	Columns           []Column  // what each column of a column file holds, from the left
+	PredictedEncoding string    // for [ReadPair], that of the predicted file, if it is not Encoding
+	Skip              int       // lines at the top that are not data
+	Tokeniser         Tokeniser // how to split plain text; "" is Penn for chunks and entities, and Web for the other tasks
 }
 
 // A Format is a way to lay sentences out in a file.
@@ -83,6 +84,9 @@ func (o Options) checked() (_ Options, err error) {
 		if o.Format, err = ParseFormat(string(o.Format)); err != nil {
 			return o, err
 		}
+	}
+	if err := o.Tokeniser.check(); err != nil {
+		return o, err
 	}
 	if len(o.Columns) > 0 {
 		if o.Format != "" && o.Format != Columns {

@@ -3,6 +3,7 @@ package corpus
 import (
 	"io"
 	"slices"
+	"strings"
 )
 
 // A purpose is why a file is read. It settles what must be in the file, and which column is meant.
@@ -35,11 +36,13 @@ type Reader struct {
 	given   int // how many sentences
 
 	// Of the file in hand:
-	src      *source
-	syntax   syntax
-	format   Format
-	task     Task
-	preamble int // lines at the top that are not data
+	src          *source
+	syntax       syntax
+	format       Format
+	task         Task
+	preamble     int    // lines at the top that are not data
+	document     int    // how many document marks have gone by
+	documentName string // that of the last sentence, in a format that names it on every line
 }
 
 // Open starts to read sentences for prediction, so the file need have nothing but words. The path "-" is standard input.
@@ -120,6 +123,10 @@ func (r *Reader) read(record *Record) error {
 	if err := r.syntax.parse(record); err != nil {
 		return err
 	}
+	if r.startsDocument(record) {
+		r.document++
+	}
+	record.Sentence.Origin = Origin{File: record.Path, Line: record.Line, Document: r.document}
 	if n := len(record.Sentence.Words); n > maxWords {
 		return record.errorf(0, "the sentence has %d words, and the limit is %d%s", n, maxWords, noteIf(r.format == Text, splitAdvice))
 	}
@@ -135,5 +142,18 @@ func (r *Reader) nextFile() error {
 		return err
 	}
 	r.src, r.paths = src, r.paths[1:]
+	r.document, r.documentName = 0, ""
 	return r.recognise()
+}
+
+// startsDocument reports whether a record has a document mark above it or, in PropBank, a new document's name.
+func (r *Reader) startsDocument(record *Record) bool {
+	if r.format == PropBank {
+		previous := r.documentName
+		r.documentName = appendFields(nil, record.Lines[record.rows[0]])[0]
+		return r.documentName != previous
+	}
+	return slices.ContainsFunc(record.Lines[:record.rows[0]], func(line string) bool {
+		return strings.Contains(line, docStart) || strings.HasPrefix(line, "# newdoc")
+	})
 }

@@ -94,11 +94,11 @@ func (r *Reader) chooseSyntax(lines []string, sample *table) (title int, err err
 	case Brackets:
 		r.syntax, r.task, title = &bracketSyntax{dialect: dialectOf(lines), purpose: r.purpose}, Constituency, titleAbove(lines, opensTree)
 	case Prose:
-		r.syntax, r.task = &proseSyntax{textSyntax: textSyntax{task: r.options.Task}}, ""
+		r.syntax, r.task = &proseSyntax{textSyntax: textSyntax{task: r.options.Task, tokeniser: r.options.Tokeniser}}, ""
 	case Segmented:
-		r.syntax, r.task = &textSyntax{segmented: true, task: r.options.Task}, Segment
+		r.syntax, r.task = &textSyntax{segmented: true, task: r.options.Task, tokeniser: r.options.Tokeniser}, Segment
 	case Text:
-		r.syntax, r.task = &textSyntax{segmented: r.options.Task == Segment, task: r.options.Task}, ""
+		r.syntax, r.task = &textSyntax{segmented: r.options.Task == Segment, task: r.options.Task, tokeniser: r.options.Tokeniser}, ""
 	}
 	return title, nil
 }

@@ -19,6 +19,7 @@ type Record struct {
 	number    int      // of the sentence, from 1
 	rows      []int    // the places in Lines of the word lines
 	text      string   // the sentence as typed, if the file is running text
+	typed     []string // its words, before a tokeniser respelt any
 	spellings []string // the words as a file of trees escapes them
 	markup    Markup
 	tags      []string // the task's span tags, in the file's scheme
@@ -41,13 +42,21 @@ func (r *Record) Write(w io.Writer, task Task, predicted Sentence) error {
 		return errors.New("only a record that a Reader gave can be written")
 	}
 	if task != Segment {
-		predicted.Words = r.Sentence.Words
+		predicted.Words = r.typedWords()
 	}
 	lines, err := r.filled(task, predicted)
 	if err != nil {
 		return r.errorf(0, "%v", err)
 	}
 	return writeLines(w, lines)
+}
+
+// typedWords are the words as the file has them.
+func (r *Record) typedWords() []string {
+	if r.typed != nil {
+		return r.typed
+	}
+	return r.Sentence.Words
 }
 
 func (r *Record) filled(task Task, predicted Sentence) ([]string, error) {

@@ -158,7 +158,7 @@ func Spans(tags []string) (spans []Span, repairs int) {
 // splitTag returns a tag's letter, one of BIESO, and its label. It knows the letters of BILOU and BMES,
 // and reads a tag with no letter as I.
 func splitTag(tag string) (letter byte, label string) {
-	if tag == "" || tag == "O" || tag == "o" {
+	if tag == "" || tag == "O" || tag == "o" || tag == Unannotated {
 		return 'O', ""
 	}
 	letter = tagLetter(tag)

@@ -1,5 +1,7 @@
 package corpus
 
+import "fmt"
+
 // A Task is something that a model predicts about a sentence.
 type Task string
 
@@ -26,6 +28,27 @@ type Sentence struct {
 	Heads     []int    `json:"heads,omitzero"` // one a word; words count from 1 here, and 0 is the root
 	Relations []string `json:"relations,omitzero"`
 	Tree      *Tree    `json:"tree,omitzero"`
+
+	// The words, in order and counted from 0, whose span tag was [Unannotated]. No span covers them.
+	UnannotatedChunks   []int `json:"unannotated_chunks,omitzero"`
+	UnannotatedEntities []int `json:"unannotated_entities,omitzero"`
+
+	Origin Origin `json:"-"`
+}
+
+// An Origin is where a sentence was read. It is zero for a sentence that came from no file.
+type Origin struct {
+	File     string
+	Line     int // of the first word, from 1
+	Document int // how many document marks, such as -DOCSTART- or "# newdoc", the file has above it
+}
+
+// String is "file:line", or "" for the zero Origin.
+func (o Origin) String() string {
+	if o.File == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", o.File, o.Line)
 }
 
 // A Span labels the words Start to End-1, counted from 0.
@@ -55,6 +78,7 @@ type Corpus struct {
 	Name             string
 	Task             Task // what a model learns from it
 	Train, Dev, Test []Sentence
+	HeldOut          []int    // if Dev was held out of the training sentences, its places among them, in order and from 0
 	Punctuation      []string // the tags that parsers' scores leave out; nil means those that [PunctuationTags] finds
 	Synthetic        bool     // drawn from a grammar, not written by people
 	Open             bool     // its licence lets a shared page quote its sentences

@@ -2,48 +2,56 @@ package corpus
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-const holdOutEvery = 20
+// Paths are the files or folders of each split, which are joined in order. "-" is standard input.
+type Paths struct {
+	Train, Dev, Test []string
+}
 
-// FromFiles makes a corpus of a user's own files, folders or standard input. dev and test may be "".
-// Without dev, every 20th training sentence is held out for it. If train is a folder whose files are named
-// for their splits, such as train.txt, dev.txt and test.txt, they are used as such.
+// FromFiles is [FromPaths] with one path a split. dev and test may be "".
 func FromFiles(train, dev, test string, options Options) (*Corpus, error) {
-	c := &Corpus{Name: filepath.Base(train)}
-	paths, err := splitsIn(train)
+	return FromPaths(Paths{Train: []string{train}, Dev: said(dev), Test: said(test)}, options)
+}
+
+// FromPaths makes a corpus of a user's own files. Without dev, [Corpus.HoldOutDev] takes some from train. If a training
+// path is a folder whose files are named for their splits, such as train.txt, dev.txt and test.txt, they are used as such.
+func FromPaths(paths Paths, options Options) (*Corpus, error) {
+	if len(paths.Train) == 0 {
+		return nil, errors.New("a corpus needs a training file")
+	}
+	c := &Corpus{Name: joinedName(paths.Train)}
+	paths, notes, err := paths.withNamedSplits()
 	if err != nil {
 		return nil, err
 	}
-	if paths[0] != train {
-		c.Notes = append(c.Notes, fmt.Sprintf("the splits are found by name in %s, and only %s is trained on", train, filepath.Base(paths[0])))
-	}
-	paths[1], paths[2] = cmp.Or(dev, paths[1]), cmp.Or(test, paths[2])
+	c.Notes = notes
 	labels := newLabelBook()
-	for i, split := range []*[]Sentence{&c.Train, &c.Dev, &c.Test} {
-		if paths[i] == "" && i > 0 {
-			continue
+	splits := []*[]Sentence{&c.Train, &c.Dev, &c.Test}
+	for i, split := range [][]string{paths.Train, paths.Dev, paths.Test} {
+		for _, path := range split {
+			file, err := readFile(path, options, asGold, labels, nil)
+			if err != nil {
+				return nil, err
+			}
+			if err := file.checkLearnable(); err != nil {
+				return nil, fmt.Errorf("%s: %w", file.name, err)
+			}
+			*splits[i] = append(*splits[i], file.Sentences...)
+			c.Task = file.Task
+			c.Notes = append(c.Notes, file.Notes...)
+			options.Task = file.Task // The other files must agree.
 		}
-		file, err := readFile(paths[i], options, asGold, labels, nil)
-		if err != nil {
-			return nil, err
-		}
-		if err := file.checkLearnable(); err != nil {
-			return nil, fmt.Errorf("%s: %w", file.name, err)
-		}
-		*split, c.Task, options.Task = file.Sentences, file.Task, file.Task
-		c.Notes = append(c.Notes, file.Notes...)
 	}
-	if note := labels.note(); note != "" {
-		c.Notes = append(c.Notes, note)
-	}
+	c.Notes = append(c.Notes, said(labels.note())...)
 	if c.Dev == nil {
 		if len(c.Train) < 2 {
-			return nil, fmt.Errorf("%s holds one sentence, so none can be held out: end each sentence with a blank line, or give --dev", train)
+			return nil, fmt.Errorf("%s holds one sentence, so none can be held out: end each sentence with a blank line, or give --dev", paths.Train[0])
 		}
 		c.HoldOutDev()
 	}
@@ -53,6 +61,39 @@ func FromFiles(train, dev, test string, options Options) (*Corpus, error) {
 		c.Notes = append(c.Notes, fmt.Sprintf("the tags are not Penn's, so scores leave out those whose words are punctuation marks: %s", cmp.Or(strings.Join(tags, " "), "none")))
 	}
 	return c, nil
+}
+
+// joinedName names a corpus after its training files.
+func joinedName(paths []string) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = filepath.Base(path)
+	}
+	return strings.Join(names, "+")
+}
+
+// withNamedSplits replaces each training folder that has files named for their splits with those files.
+// Dev and test files that were given are used in place of the folder's.
+func (p Paths) withNamedSplits() (found Paths, notes []string, err error) {
+	for _, path := range p.Train {
+		splits, err := splitsIn(path)
+		if err != nil {
+			return Paths{}, nil, err
+		}
+		if splits[0] != path {
+			notes = append(notes, fmt.Sprintf("the splits are found by name in %s, and only %s is trained on", path, filepath.Base(splits[0])))
+		}
+		found.Train = append(found.Train, splits[0])
+		found.Dev = append(found.Dev, said(splits[1])...)
+		found.Test = append(found.Test, said(splits[2])...)
+	}
+	if len(p.Dev) > 0 {
+		found.Dev = p.Dev
+	}
+	if len(p.Test) > 0 {
+		found.Test = p.Test
+	}
+	return found, notes, nil
 }
 
 // checkLearnable refuses what would train without complaint and mean nothing.
@@ -97,22 +138,6 @@ func (f *File) firstChoice() string {
 		}
 	}
 	return joinNames(columns, ",")
-}
-
-// HoldOutDev moves every 20th training sentence to Dev, or the last of fewer than 20, and says so in Notes.
-func (c *Corpus) HoldOutDev() {
-	all, note := c.Train, "dev is every 20th training sentence, held out"
-	if len(all) < holdOutEvery {
-		note = "dev is the last training sentence, held out"
-	}
-	c.Train, c.Dev, c.Notes = make([]Sentence, 0, len(all)), nil, append(c.Notes, note)
-	for i, s := range all {
-		if (i+1)%min(holdOutEvery, len(all)) == 0 {
-			c.Dev = append(c.Dev, s)
-		} else {
-			c.Train = append(c.Train, s)
-		}
-	}
 }
 
 func (c *Corpus) noteUnseenLabels() {

@@ -12,6 +12,8 @@ type Stats struct {
 	Vocabulary int            `json:"vocabulary"` // different words
 	Longest    int            `json:"longest"`    // words in a sentence
 	Labels     map[string]int `json:"labels"`     // how often each tag, span label, role, relation or phrase label occurs
+
+	Unannotated int `json:"unannotated,omitzero"` // words with no label for the task
 }
 
 // Describe counts the sentences, their words, and their labels for a task.
@@ -25,10 +27,12 @@ func Describe(task Task, sentences []Sentence) Stats {
 		}
 	}
 	stats.Vocabulary = len(words)
+	stats.Unannotated = CountUnannotated(task, sentences)
 	return stats
 }
 
 // Labels lists, in order, the tags, span labels, roles, relations or phrase labels that sentences have for a task.
+// [Unannotated] is never one of them.
 func Labels(task Task, sentences []Sentence) []string {
 	return slices.Sorted(maps.Keys(countLabels(task, sentences)))
 }
@@ -53,7 +57,9 @@ func countLabels(task Task, sentences []Sentence) map[string]int {
 			}
 		}
 		for _, tag := range tags {
-			counts[tag]++
+			if tag != Unannotated {
+				counts[tag]++
+			}
 		}
 		for _, span := range spans {
 			counts[span.Label]++

@@ -14,6 +14,7 @@ const splitAdvice = ": put each sentence on a line of its own, or pass --format 
 type textSyntax struct {
 	segmented bool // split at white space alone
 	task      Task
+	tokeniser Tokeniser
 	several   int // lines that seem to hold more than one sentence
 }
 
@@ -25,11 +26,10 @@ func (*textSyntax) kind(line, _ string) lineKind {
 }
 
 func (t *textSyntax) parse(r *Record) error {
-	split := Tokenise
+	tokeniser := t.tokeniser.Or(t.task)
+	split := tokeniser.cut
 	if t.segmented {
 		split = strings.Fields
-	} else if t.task == Chunk || t.task == NER {
-		split = TokenisePenn
 	}
 	if n := len(r.Lines[r.rows[0]]); n > maxTextBytes && !t.segmented {
 		return r.errorf(0, "the sentence has %d bytes, and the limit is %d%s", n, maxTextBytes, noteIf(r.format == Text, splitAdvice))
@@ -52,6 +52,10 @@ func (t *textSyntax) parse(r *Record) error {
 		}
 	}
 	s.Words = append(s.Words, split(r.text[done:])...)
+	if t.task != Segment {
+		r.typed = s.Words
+		s.Words = tokeniser.respell(s.Words, r.text)
+	}
 	return nil
 }
 

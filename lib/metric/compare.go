@@ -33,6 +33,9 @@ func Compare(task corpus.Task, gold, predicted []corpus.Sentence) (Tally, error)
 //   - Constituency: labelled phrases but TOP, as a multiset and with PRT as ADVP, as EVALB counts them. Unlike EVALB,
 //     it deletes punctuation from both trees by the gold leaves' tags and skips no sentence: a nil tree misses every phrase.
 //
+// A word that the gold leaves unannotated is not counted, nor is a predicted span that covers one. If the gold has no
+// relations at all, every word counts.
+//
 // Sentences that do not pair up, or lack the task's layer, are an error.
 func (s Scorer) Compare(gold, predicted []corpus.Sentence) (Tally, error) {
 	task := s.Task
@@ -50,13 +53,17 @@ func (s Scorer) Compare(gold, predicted []corpus.Sentence) (Tally, error) {
 		return Tally{}, err
 	}
 	punctuation := s.punctuation(gold)
+	labelled := task == corpus.Dependency && hasRelations(gold)
 	for i, g := range gold {
 		p, counts := predicted[i], &tally.Sentences[i]
 		switch task {
 		case corpus.POS:
-			*counts = Counts{Correct: agreements(g.POS, p.POS), Gold: len(g.POS), Predicted: len(p.POS)}
+			correct, annotated := agreements(g.POS, p.POS)
+			*counts = Counts{Correct: correct, Gold: annotated, Predicted: annotated}
 		case corpus.Dependency:
-			*counts = compareArcs(g, p, func(i int) bool { return s.SkipPunctuation && isPunctuation(g, i, punctuation) })
+			*counts = compareArcs(g, p, func(i int) bool {
+				return labelled && !g.Annotated(task, i) || s.SkipPunctuation && isPunctuation(g, i, punctuation)
+			})
 		case corpus.Constituency:
 			want, got := byGoldTags(g.Tree, p.Tree, punctuation)
 			*counts = matchPhrases(want.phrases, got.phrases)
@@ -65,7 +72,8 @@ func (s Scorer) Compare(gold, predicted []corpus.Sentence) (Tally, error) {
 			report.add(g, p)
 			*counts = report.Overall
 		default:
-			*counts = match(g.Spans(task), p.Spans(task))
+			annotated := func(word int) bool { return g.Annotated(task, word) }
+			*counts = match(g.Spans(task), within(p.Spans(task), annotated))
 		}
 	}
 	return tally, nil
@@ -122,15 +130,35 @@ func checkPair(task corpus.Task, gold, predicted corpus.Sentence) error {
 	return nil
 }
 
-// agreements counts the places where two lists of one length are equal.
-func agreements(gold, predicted []string) int {
-	n := 0
-	for i := range gold {
-		if gold[i] == predicted[i] {
-			n++
+// agreements counts the words that have a gold tag, and those of them whose predicted tag is the same.
+func agreements(gold, predicted []string) (correct, annotated int) {
+	for i, tag := range gold {
+		if tag == corpus.Unannotated {
+			continue
+		}
+		annotated++
+		if tag == predicted[i] {
+			correct++
 		}
 	}
-	return n
+	return correct, annotated
+}
+
+// within returns the spans whose words are all annotated.
+func within(spans []corpus.Span, annotated func(word int) bool) []corpus.Span {
+	return slices.DeleteFunc(slices.Clone(spans), func(span corpus.Span) bool {
+		for word := span.Start; word < span.End; word++ {
+			if !annotated(word) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// hasRelations is false of a treebank whose arcs have no labels.
+func hasRelations(sentences []corpus.Sentence) bool {
+	return len(corpus.Labels(corpus.Dependency, sentences)) > 0
 }
 
 // match compares two sets.

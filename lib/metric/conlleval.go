@@ -20,6 +20,7 @@ type SpanReport struct {
 
 // CoNLLEval scores tags, one list a sentence, as conlleval does: a tag that cannot continue a span begins one.
 // The scheme serves only to count the predicted spans that needed such a repair.
+// A word whose gold tag is [corpus.Unannotated] is not counted, nor is a predicted span that covers one.
 func CoNLLEval(scheme corpus.Scheme, gold, predicted [][]string) (SpanReport, error) {
 	return scoreTags(scheme, gold, predicted, corpus.Spans)
 }
@@ -38,10 +39,12 @@ func scoreTags(scheme corpus.Scheme, gold, predicted [][]string, read func([]str
 		if len(gold[i]) != len(predicted[i]) {
 			return SpanReport{}, fmt.Errorf("sentence %d: the gold has %d tags but the prediction has %d", i+1, len(gold[i]), len(predicted[i]))
 		}
-		r.Tokens += len(gold[i])
-		r.CorrectTags += agreements(gold[i], predicted[i])
+		correct, annotated := agreements(gold[i], predicted[i])
+		r.Tokens += annotated
+		r.CorrectTags += correct
 		goldSpans, _ := read(gold[i])
 		predictedSpans, _ := read(predicted[i])
+		predictedSpans = within(predictedSpans, func(word int) bool { return gold[i][word] != corpus.Unannotated })
 		matchByLabel(r.Labels, goldSpans, predictedSpans, func(s corpus.Span) string { return s.Label })
 		_, illFormed := scheme.Strict(predicted[i])
 		r.IllFormed += illFormed

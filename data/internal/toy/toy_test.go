@@ -92,6 +92,7 @@ func TestLayersAgree(t *testing.T) {
 			} else {
 				want = corpus.Sentence{Words: want.Words, POS: want.XPOS, Frames: want.Frames, Tree: want.Tree}
 			}
+			want.Origin = file.Sentences[i].Origin
 			if !reflect.DeepEqual(file.Sentences[i], want) {
 				t.Fatalf("%v came back from %s as %+v", want.Words, format, file.Sentences[i])
 			}
