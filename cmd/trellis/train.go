@@ -122,7 +122,7 @@ func printRun(w io.Writer, run result.Run, dir string) {
 		run.Corpus += " (synthetic)"
 	}
 	fmt.Fprintf(w, "%s on %s, device %s: %.0f s, %.0f tokens/s, best epoch %d of %d\n",
-		run.Name, run.Corpus, run.Device, run.Seconds, run.TrainTokensPerSecond, run.BestEpoch, len(run.Curve))
+		run.Name, run.Corpus, run.Device, run.Seconds, run.TrainTokensPerSecond, run.BestEpoch, run.Curve[len(run.Curve)-1].Epoch)
 	if run.Dev.Measure != "" {
 		fmt.Fprintln(w, "dev ", run.Dev)
 	}

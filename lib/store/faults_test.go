@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/tagger"
 	"github.com/trellis/trellis/lib/result"
@@ -25,13 +26,13 @@ func TestADamagedOrNewerModelSaysSo(t *testing.T) {
 	dir := copyOfSample(t, "finished")
 	path := filepath.Join(dir, modelFile)
 	whole := must(os.ReadFile(path))
-	h, state, err := train.ReadArchive[header](path)
+	h, state, err := archive.Read[header](path)
 	must(0, err)
 	rewrite := func(change func(run *result.Run, state *train.State)) func() {
 		return func() {
 			h, state := h, state
 			change(&h.Run, &state)
-			must(0, train.WriteArchive(path, h, state))
+			must(0, archive.Write(path, h, state))
 		}
 	}
 	for _, c := range []struct {

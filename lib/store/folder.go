@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
-	"github.com/trellis/trellis/lib/train"
 )
 
 // The files of a run's folder.
@@ -35,7 +35,7 @@ func Open(dir string) (model.Model, error) {
 	if filepath.Ext(dir) == ".zip" {
 		path = dir
 	}
-	h, state, err := train.ReadArchive[header](path)
+	h, state, err := archive.Read[header](path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if exists(filepath.Join(dir, checkpointFile)) {
 			return nil, fmt.Errorf("the run in %s is unfinished: repeat its command with --resume", dir)
@@ -77,7 +77,7 @@ func ReadRun(dir string) (run result.Run, err error) {
 		return run, fmt.Errorf("%s has format version %d, and this Trellis reads up to %d: upgrade Trellis", path, run.FormatVersion, result.FormatVersion)
 	}
 	if err != nil {
-		return run, fmt.Errorf("%s is %w: %w", path, train.ErrDamaged, err)
+		return run, fmt.Errorf("%s is %w: %w", path, archive.ErrDamaged, err)
 	}
 	if run.FormatVersion == 0 {
 		return run, fmt.Errorf("%s is not the record of a Trellis run", path)

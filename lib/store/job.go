@@ -17,6 +17,7 @@ import (
 	"github.com/trellis/trellis"
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/internal/machine"
+	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
@@ -107,7 +108,7 @@ func (j *job[M]) finish(ctx context.Context, existing Existing) (m M, err error)
 	if err != nil {
 		return m, err
 	}
-	if err := train.WriteArchive(filepath.Join(j.dir, modelFile), header{j.identity, *m.Record()}, state); err != nil {
+	if err := archive.Write(filepath.Join(j.dir, modelFile), header{j.identity, *m.Record()}, state); err != nil {
 		return m, fmt.Errorf("saving the model: %w", err)
 	}
 	return m, j.close(*m.Record())
@@ -137,8 +138,8 @@ func (j *job[M]) close(run result.Run) error {
 
 func (j *job[M]) reopen() (m M, err error) {
 	path := filepath.Join(j.dir, modelFile)
-	h, state, err := train.ReadArchive[header](path)
-	if errors.Is(err, train.ErrDamaged) {
+	h, state, err := archive.Read[header](path)
+	if errors.Is(err, archive.ErrDamaged) {
 		return m, fmt.Errorf("%w; delete its folder to train it again", err)
 	} else if err != nil {
 		return m, err
@@ -173,9 +174,18 @@ func (j *job[M]) train(ctx context.Context, m M, learner train.Learner, resumed 
 	debug.FreeOSMemory() // What was read to start the model need not lie beside the compiler's memory.
 	display := newProgress(j.log, *run, resumed)
 	defer display.end()
+	path := filepath.Join(j.dir, checkpointFile)
+	from, identity, err := readCheckpoint(path)
+	if err != nil {
+		return err
+	}
+	if from != nil && identity != j.identity {
+		return fmt.Errorf("%s is of a run with other settings, seed or data: repeat that run's command, or use another folder", path)
+	}
 	before := time.Since(j.start)
 	history, err := train.Loop{
-		Schedule: base.Schedule, Seed: base.Seed, Checkpoint: filepath.Join(j.dir, checkpointFile), Identity: j.identity,
+		Schedule: base.Schedule, Seed: base.Seed, From: from,
+		Save:    func(c train.Checkpoint) error { return writeCheckpoint(path, j.identity, *run, c) },
 		OnEpoch: display.epoch,
 		OnStep: func(done float64) {
 			if run.FirstStepSeconds == 0 {

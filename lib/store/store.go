@@ -19,11 +19,11 @@ import (
 
 	"github.com/trellis/trellis"
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/notebook"
 	"github.com/trellis/trellis/lib/result"
-	"github.com/trellis/trellis/lib/train"
 	"github.com/trellis/trellis/lib/xla"
 )
 
@@ -60,7 +60,7 @@ func Lookup[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpu
 		return run, false, err
 	}
 	run, err = ReadRun(j.dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, train.ErrDamaged) { // Obtain writes it again, from the model.
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, archive.ErrDamaged) { // Obtain writes it again, from the model.
 		return run, false, nil
 	}
 	return run, err == nil, err

@@ -1,32 +1,42 @@
 package train
 
-import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"strings"
-	"time"
-)
+import "time"
 
-// A position is the header of a checkpoint. Its arrays are named weights/…, moments/… and best/….
-type position struct {
-	Identity string `json:"identity"`
+// A Checkpoint is all that an unfinished run needs to go on.
+type Checkpoint struct {
+	Position
+	Weights []Array
+	Moments []Array
+	Best    []Array // the weights of the best epoch so far
+}
+
+// A Position is the step that a run has reached.
+type Position struct {
 	History
-	Step        int     `json:"step"` // the next, in the epoch after those of Curve
-	EpochLoss   float64 `json:"epoch_loss"`
-	EpochTokens int     `json:"epoch_tokens"`
+	Unscored    int     `json:"unscored,omitzero"` // whole epochs since the last point of Curve
+	Step        int     `json:"step"`              // the next, in the epoch after those
+	EpochLoss   float64 `json:"epoch_loss"`        // summed since the last point of Curve
+	EpochTokens int     `json:"epoch_tokens"`      // likewise
+}
+
+// epochs counts the whole epochs that are done.
+func (p Position) epochs() int {
+	if len(p.Curve) == 0 {
+		return p.Unscored
+	}
+	return p.Curve[len(p.Curve)-1].Epoch + p.Unscored
 }
 
 // weights spares a second copy if the best weights are the present ones.
 func (r *run) weights() ([]Array, error) {
-	if r.Step == 0 && r.BestEpoch > 0 && r.BestEpoch == len(r.Curve) {
+	if r.Step == 0 && r.BestEpoch > 0 && r.BestEpoch == r.epochs() {
 		return r.best, nil
 	}
 	return r.learner.Weights()
 }
 
 func (r *run) save() error {
-	if r.Checkpoint == "" {
+	if r.Save == nil {
 		return nil
 	}
 	weights, err := r.weights()
@@ -37,49 +47,15 @@ func (r *run) save() error {
 	if err != nil {
 		return err
 	}
-	var state State
-	add := func(folder string, arrays []Array) {
-		for _, array := range arrays {
-			array.Name = folder + array.Name
-			state.Arrays = append(state.Arrays, array)
-		}
-	}
-	add("weights/", weights)
-	add("moments/", moments)
-	add("best/", r.best)
 	r.Seconds = time.Since(r.start).Seconds()
-	if err := WriteArchive(r.Checkpoint, r.position, state); err != nil {
-		return fmt.Errorf("saving the checkpoint: %w", err)
-	}
-	return nil
+	return r.Save(Checkpoint{Position: r.Position, Weights: weights, Moments: moments, Best: r.best})
 }
 
 func (r *run) resume() error {
-	if r.Checkpoint == "" {
+	if r.From == nil {
 		return nil
 	}
-	saved, state, err := ReadArchive[position](r.Checkpoint)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if errors.Is(err, ErrDamaged) {
-		return fmt.Errorf("%w; delete it to start this run again", err)
-	}
-	if err != nil {
-		return err
-	}
-	if saved.Identity != r.position.Identity {
-		return fmt.Errorf("%s is of a run with other settings, seed or data: repeat that run's command, or use another folder", r.Checkpoint)
-	}
-	within := func(folder string) (arrays []Array) {
-		for _, array := range state.Arrays {
-			if name, found := strings.CutPrefix(array.Name, folder); found {
-				array.Name = name
-				arrays = append(arrays, array)
-			}
-		}
-		return arrays
-	}
-	r.position, r.best = saved, within("best/")
-	return r.learner.Restore(within("weights/"), within("moments/"))
+	r.Position = r.From.Position
+	r.best = r.From.Best
+	return r.learner.Restore(r.From.Weights, r.From.Moments)
 }

@@ -1,5 +1,5 @@
-// Package train is the one training loop, with its batches and checkpoints. It knows nothing of networks:
-// it drives a Learner.
+// Package train is the one training loop, with its batches. It knows nothing of networks or of files:
+// it drives a Learner, and hands its checkpoints to the caller.
 //
 // Every random choice of a run comes from a source that is made from the seed, the epoch and the step.
 // So the same seed gives the same weights, and a resumed run ends exactly where an unbroken one does.
@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/trellis/trellis/lib/result"
@@ -37,11 +38,10 @@ type Loop struct {
 	Schedule
 	Seed uint64
 
-	// Checkpoint is the file that holds the run after each epoch and after an interruption; "" keeps none.
-	// If the file exists, the run goes on from it.
-	Checkpoint string
-	// Identity sums up the settings and the data. A checkpoint of another identity is refused.
-	Identity string
+	From *Checkpoint // if set, the run goes on from there
+	// Save, if set, is given the run after each evaluation but the last, and after an interruption.
+	// The arrays hold only until it returns.
+	Save func(Checkpoint) error
 
 	OnStep  func(done float64)         // if set, hears the share of the run that is done
 	OnEpoch func(curve []result.Point) // if set, hears the learning curve so far
@@ -61,18 +61,22 @@ var ErrInterrupted = errors.New("training was interrupted")
 
 // Fit trains the learner, and leaves it with the weights of its best epoch.
 func (l Loop) Fit(ctx context.Context, learner Learner) (History, error) {
-	run := &run{Loop: l, learner: learner, position: position{Identity: l.Identity}}
+	run := &run{Loop: l, learner: learner}
 	if err := run.resume(); err != nil {
 		return History{}, err
 	}
 	run.start = time.Now().Add(-time.Duration(run.Seconds * float64(time.Second)))
-	steps := len(learner.Batches(l.Batch, run.source(0, -1)))
+	steps := l.StepsPerEpoch(learner)
 	if steps == 0 {
 		return History{}, errors.New("there is nothing to train on")
 	}
-	for length := l.length(steps); !run.over(length); {
+	length := l.length(steps)
+	for !run.over(length) {
 		if err := run.epoch(ctx, length); err != nil {
 			return run.History, err
+		}
+		if run.Unscored < l.interval(length) && float64(run.epochs()) < length {
+			continue
 		}
 		if err := run.score(); err != nil {
 			return run.History, err
@@ -86,28 +90,33 @@ func (l Loop) Fit(ctx context.Context, learner Learner) (History, error) {
 	return run.History, learner.Restore(run.best, nil)
 }
 
+// StepsPerEpoch counts the batches of the first epoch.
+func (l Loop) StepsPerEpoch(learner Learner) int {
+	return len(learner.Batches(l.Batch, l.source(0, -1)))
+}
+
 // A run is a Loop under way.
 type run struct {
 	Loop
-	position
+	Position
 	learner Learner
 	best    []Array
 	start   time.Time
 }
 
 // source is the random source of one step; step -1 shuffles the epoch.
-func (r *run) source(epoch, step int) *rand.Rand {
-	return rand.New(rand.NewPCG(r.Seed, uint64(epoch+1)<<32|uint64(step+1)))
+func (l Loop) source(epoch, step int) *rand.Rand {
+	return rand.New(rand.NewPCG(l.Seed, uint64(epoch+1)<<32|uint64(step+1)))
 }
 
 func (r *run) over(length float64) bool {
-	epochs := len(r.Curve)
-	return float64(epochs) >= length || r.Patience > 0 && epochs-r.BestEpoch >= r.Patience
+	scored := r.epochs() - r.Unscored
+	return float64(scored) >= length || r.Patience > 0 && scored-r.BestEpoch >= r.Patience
 }
 
 // epoch takes the steps that the current epoch still lacks.
 func (r *run) epoch(ctx context.Context, length float64) error {
-	epoch := len(r.Curve)
+	epoch := r.epochs()
 	batches := r.learner.Batches(r.Batch, r.source(epoch, -1))
 	for ; r.Step < len(batches); r.Step++ {
 		done := (float64(epoch) + (float64(r.Step)+0.5)/float64(len(batches))) / length
@@ -137,20 +146,24 @@ func (r *run) epoch(ctx context.Context, length float64) error {
 			r.OnStep(done)
 		}
 	}
+	r.Step = 0
+	r.Unscored++
 	return nil
 }
 
-// score closes an epoch, and keeps its weights if no earlier ones were better.
+// score adds a point to the curve, and keeps the weights if no earlier ones were better.
 func (r *run) score() error {
 	dev, err := r.learner.Evaluate()
 	if err != nil {
 		return err
 	}
 	r.Seconds = time.Since(r.start).Seconds()
-	r.Curve = append(r.Curve, result.Point{Epoch: len(r.Curve) + 1, Seconds: r.Seconds, Loss: r.EpochLoss / float64(r.EpochTokens), Dev: dev})
-	r.Step, r.EpochLoss, r.EpochTokens = 0, 0, 0
-	if r.BestEpoch == 0 || dev >= r.Curve[r.BestEpoch-1].Dev {
-		r.BestEpoch = len(r.Curve)
+	best := !slices.ContainsFunc(r.Curve, func(earlier result.Point) bool { return earlier.Dev > dev })
+	point := result.Point{Epoch: r.epochs(), Seconds: r.Seconds, Loss: r.EpochLoss / float64(r.EpochTokens), Dev: dev}
+	r.Position = Position{History: r.History}
+	r.Curve = append(r.Curve, point)
+	if best {
+		r.BestEpoch = point.Epoch
 		if r.best, err = r.learner.Weights(); err != nil {
 			return err
 		}

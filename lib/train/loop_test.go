@@ -1,14 +1,10 @@
 package train
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -69,7 +65,10 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 	for stop := 1; stop < whole.steps; stop++ {
 		for _, killed := range []bool{false, true} {
 			loop := threeEpochs()
-			loop.Checkpoint = filepath.Join(t.TempDir(), "checkpoint.zip")
+			loop.Save = func(saved Checkpoint) error {
+				loop.From = &saved
+				return nil
+			}
 			ctx, cancel := context.WithCancel(t.Context())
 			_, err := loop.Fit(ctx, &walker{after: func(steps int) float64 {
 				if steps == stop && killed { // A failed step leaves no checkpoint of its own, as a killed process does not.
@@ -95,18 +94,6 @@ func TestAResumedRunEqualsAnUnbrokenOne(t *testing.T) {
 	}
 }
 
-func TestACheckpointOfAnotherRunIsRefused(t *testing.T) {
-	loop := threeEpochs()
-	loop.Checkpoint = filepath.Join(t.TempDir(), "checkpoint.zip")
-	if _, err := loop.Fit(t.Context(), &walker{}); err != nil {
-		t.Fatal(err)
-	}
-	loop.Identity = "another"
-	if _, err := loop.Fit(t.Context(), &walker{}); err == nil || !strings.Contains(err.Error(), "other settings") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 	loop := threeEpochs()
 	loop.Epochs, loop.Patience = 20, 2
@@ -118,7 +105,7 @@ func TestEarlyStoppingKeepsTheBestEpoch(t *testing.T) {
 }
 
 func TestStepsSetTheLengthOfARun(t *testing.T) {
-	for steps, want := range map[int]int{3: 3, 11: 10, 1000: 5 * mostEpochs} {
+	for steps, want := range map[int]int{3: 3, 11: 10, 1000: 1000} {
 		var w walker
 		if _, err := (Loop{Schedule: Schedule{Steps: steps, Batch: 96, Rate: 0.1}}).Fit(t.Context(), &w); err != nil || w.steps != want {
 			t.Errorf("steps=%d: took %d, want %d (%v)", steps, w.steps, want, err)
@@ -126,40 +113,32 @@ func TestStepsSetTheLengthOfARun(t *testing.T) {
 	}
 }
 
-func TestArchivesRefuseDamageAndNewerVersions(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a.zip")
-	state := State{Arrays: []Array{{Name: "w", Dims: []int{200}, Values: slices.Repeat([]float32{0.5}, 200)}}}
-	if err := WriteArchive(path, "head", state); err != nil {
-		t.Fatal(err)
+// On a small corpus, the steps make thousands of epochs.
+func TestALongRunOfShortEpochsIsScoredAtIntervalsAndResumes(t *testing.T) {
+	loop := Loop{Schedule: Schedule{Steps: 5005, Batch: 96, Rate: 0.1}}
+	var whole walker
+	want, err := loop.Fit(t.Context(), &whole)
+	if err != nil || whole.steps != 5005 || whole.epochs > mostEvaluations || want.Curve[len(want.Curve)-1].Epoch != 1001 {
+		t.Fatalf("it took %d steps and %d evaluations: %v", whole.steps, whole.epochs, err)
 	}
-	if header, got, err := ReadArchive[string](path); err != nil || header != "head" || !slices.Equal(got.Arrays[0].Values, state.Arrays[0].Values) {
-		t.Fatalf("got %v, %v, %v", header, got, err)
+	loop.Save = func(saved Checkpoint) error {
+		loop.From = &saved
+		return nil
 	}
-	whole, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	flipped := slices.Clone(whole)
-	flipped[len(flipped)/2] ^= 1
-	for want, content := range map[string][]byte{"damaged: zip: checksum": flipped, "damaged: zip: not a valid": whole[:len(whole)/2], "format version 99": futureArchive(t)} {
-		if err := os.WriteFile(path, content, 0o600); err != nil {
-			t.Fatal(err)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err = loop.Fit(ctx, &walker{after: func(steps int) float64 {
+		if steps == 80 { // between two epochs, and between two evaluations
+			cancel()
 		}
-		if _, _, err := ReadArchive[string](path); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
-func futureArchive(t *testing.T) []byte {
-	var content bytes.Buffer
-	archive := zip.NewWriter(&content)
-	member, err := archive.Create(indexName)
-	if err == nil {
-		_, err = member.Write([]byte(`{"format_version": 99, "arrays": "of another form"}`))
-	}
-	if err := errors.Join(err, archive.Close()); err != nil {
+		return 1
+	}})
+	if !errors.Is(err, ErrInterrupted) {
 		t.Fatal(err)
 	}
-	return content.Bytes()
+	var resumed walker
+	got, err := loop.Fit(t.Context(), &resumed)
+	if err != nil || resumed.weight != whole.weight || resumed.steps != 5005-80 || len(got.Curve) != len(want.Curve) {
+		t.Errorf("resumed, it took %d steps to the weight %v, want %v: %v", resumed.steps, resumed.weight, whole.weight, err)
+	}
 }

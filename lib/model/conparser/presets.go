@@ -12,7 +12,7 @@ func plain(preset string, p model.Profile) Config {
 	words.InputDropout = 0.3
 	return Config{
 		Base: model.Base{Preset: preset, Profile: p, Seed: 1, Schedule: train.Schedule{
-			Steps: model.Pick(p, 500, 2000, 50000), Batch: 768, Rate: model.Pick(p, 0.008, 0.005, 0.002), Patience: 10,
+			Steps: model.Pick(p, 500, 2000, 50000), Batch: 768, Rate: model.Pick(p, 0.008, 0.005, 0.002),
 		}},
 		Words: words, Tags: input.PredictedTags, TagSize: 50,
 		Encoder: BiLSTMEncoder, Hidden: model.Pick(p, 100, 128, 250), Layers: model.Pick(p, 1, 2, 2), Top: model.Pick(p, 64, 128, 250),

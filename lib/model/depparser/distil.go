@@ -10,6 +10,7 @@ import (
 
 	"github.com/trellis/trellis"
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/train"
@@ -69,7 +70,7 @@ func (c Config) vote(ctx context.Context, training, held []corpus.Sentence, log 
 	if err != nil {
 		return nil, err
 	}
-	if heads, _, err := train.ReadArchive[[][]int](path); !errors.Is(err, fs.ErrNotExist) {
+	if heads, _, err := archive.Read[[][]int](path); !errors.Is(err, fs.ErrNotExist) {
 		return heads, err
 	}
 	m, learner, err := c.Start(ctx, data, log)
@@ -87,5 +88,5 @@ func (c Config) vote(ctx context.Context, training, held []corpus.Sentence, log 
 	for i, s := range parsed {
 		heads[i] = s.Heads
 	}
-	return heads, train.WriteArchive(path, heads, train.State{})
+	return heads, archive.Write(path, heads, train.State{})
 }

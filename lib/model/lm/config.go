@@ -33,7 +33,7 @@ type Config struct {
 func Ranking(p model.Profile) Config {
 	return Config{
 		Base: model.Base{Preset: "ranking-lm", Profile: p, Seed: 1, Schedule: train.Schedule{
-			Steps: model.Pick(p, 2000, 12000, 200000), Batch: 768, Rate: 0.004, Patience: 10,
+			Steps: model.Pick(p, 2000, 12000, 200000), Batch: 768, Rate: 0.004,
 		}},
 		Embedding: 50, Words: model.Pick(p, 10000, 30000, 130000), Radius: 5, Hidden: 100, Layers: 1, Noise: 4,
 	}

@@ -20,7 +20,7 @@ func plain(preset string, p model.Profile) Config {
 	words.Features = model.List{"caps"}
 	return Config{
 		Base: model.Base{Preset: preset, Profile: p, Seed: 1, Schedule: train.Schedule{
-			Steps: model.Pick(p, 1500, 5000, 20000), Batch: 768, Rate: 0.004, Patience: 10,
+			Steps: model.Pick(p, 1500, 5000, 20000), Batch: 768, Rate: 0.004,
 		}},
 		Words: words, Text: builtin,
 		Radius: 2, Hidden: 100, Layers: 1, Activation: nn.TanhActivation,

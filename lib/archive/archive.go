@@ -1,4 +1,8 @@
-package train
+// Package archive is the file format of models and checkpoints.
+//
+// An archive is a zip file. Its first member, index.json, holds a header of the caller's choice, the vocabularies and
+// the shapes of the arrays. Each array is one more member, arrays/NAME.f32, of little-endian float32.
+package archive
 
 import (
 	"archive/zip"
@@ -12,35 +16,17 @@ import (
 	"slices"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/train"
 )
 
 // FormatVersion is the version of model and checkpoint files.
 const FormatVersion = 1
 
-// A State is all that a learner has learned.
-type State struct {
-	Vocabularies []Vocabulary `json:"vocabularies,omitzero"`
-	Arrays       []Array      `json:"arrays"`
-}
-
-// A Vocabulary is a named list of symbols, in the order of their numbers.
-type Vocabulary struct {
-	Name    string   `json:"name"`
-	Symbols []string `json:"symbols"`
-}
-
-// An Array is a named block of weights, in row-major order.
-type Array struct {
-	Name   string    `json:"name"`
-	Dims   []int     `json:"dims"`
-	Values []float32 `json:"-"`
-}
-
-// An index is the member index.json of an archive. Each array is one more member, of little-endian float32.
+// An index is the member index.json of an archive.
 type index[Header any] struct {
 	FormatVersion int    `json:"format_version"`
 	Header        Header `json:"header"`
-	State
+	train.State
 }
 
 const (
@@ -48,10 +34,10 @@ const (
 	piece     = 1 << 16 // how many numbers are written at a time, so that no array is held twice
 )
 
-func (a Array) member() string { return "arrays/" + a.Name + ".f32" }
+func memberOf(a train.Array) string { return "arrays/" + a.Name + ".f32" }
 
-// WriteArchive saves a header and a state as one zip file, which replaces any at path only when it is whole.
-func WriteArchive[Header any](path string, header Header, state State) error {
+// Write saves a header and a state as one zip file, which replaces any at path only when it is whole.
+func Write[Header any](path string, header Header, state train.State) error {
 	return cache.Write(path, func(w io.Writer) error {
 		archive := zip.NewWriter(w)
 		create := func(name string) (io.Writer, error) {
@@ -66,7 +52,7 @@ func WriteArchive[Header any](path string, header Header, state State) error {
 		}
 		buffer := make([]byte, 0, 4*piece)
 		for _, array := range state.Arrays {
-			if member, err = create(array.member()); err != nil {
+			if member, err = create(memberOf(array)); err != nil {
 				return err
 			}
 			for values := range slices.Chunk(array.Values, piece) {
@@ -85,8 +71,8 @@ func WriteArchive[Header any](path string, header Header, state State) error {
 // ErrDamaged is in the error about a file that is not as it was written.
 var ErrDamaged = errors.New("damaged")
 
-// ReadArchive loads what WriteArchive saved. The zip format's checksums show any damage.
-func ReadArchive[Header any](path string) (header Header, state State, err error) {
+// Read loads what Write saved. The zip format's checksums show any damage.
+func Read[Header any](path string) (header Header, state train.State, err error) {
 	archive, err := zip.OpenReader(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return header, state, err
@@ -113,7 +99,7 @@ func ReadArchive[Header any](path string) (header Header, state State, err error
 		return header, state, damaged(err)
 	}
 	for i, array := range in.Arrays {
-		if content, err = fs.ReadFile(archive, array.member()); err != nil {
+		if content, err = fs.ReadFile(archive, memberOf(array)); err != nil {
 			return header, state, damaged(err)
 		}
 		size := 4
@@ -121,7 +107,7 @@ func ReadArchive[Header any](path string) (header Header, state State, err error
 			size *= dim
 		}
 		if len(content) != size {
-			return header, state, damaged(fmt.Errorf("%s has %d bytes, which is no array of %v", array.member(), len(content), array.Dims))
+			return header, state, damaged(fmt.Errorf("%s has %d bytes, which is no array of %v", memberOf(array), len(content), array.Dims))
 		}
 		values := make([]float32, size/4)
 		for j := range values {
