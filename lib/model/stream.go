@@ -33,7 +33,7 @@ func inLots[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus.S
 		}
 		answers, err := answer(sentences)
 		if err != nil {
-			return fmt.Errorf("%s, counting from line %d: %w", records[0].Path, records[0].Line, err)
+			return err
 		}
 		for i, record := range records {
 			if err := write(record, answers[i]); err != nil {

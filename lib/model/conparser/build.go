@@ -77,11 +77,11 @@ func treebank(training []corpus.Sentence) ([]corpus.Sentence, error) {
 			continue
 		}
 		if s.Tree == nil {
-			return nil, fmt.Errorf("training sentence %d has no tree", i+1)
+			return nil, fmt.Errorf("training %s has no tree", model.Where(s, i+1))
 		}
-		sentences[i] = corpus.Sentence{Words: s.Words, Tree: s.Tree, POS: leafTags(s.Tree)}
+		sentences[i] = corpus.Sentence{Words: s.Words, Tree: s.Tree, POS: leafTags(s.Tree), Origin: s.Origin}
 		if leaves := len(sentences[i].POS); leaves != len(s.Words) {
-			return nil, fmt.Errorf("training sentence %d has %d words, but its tree has %d", i+1, len(s.Words), leaves)
+			return nil, fmt.Errorf("training %s has %d words, but its tree has %d", model.Where(s, i+1), len(s.Words), leaves)
 		}
 	}
 	return sentences, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/structure/rules"
@@ -49,6 +50,9 @@ func (r reading) spans() (spans []result.ProbableSpan) {
 // Explain is Predict with probabilities, and with the k best trees if k > 1. A grammar's probabilities are
 // among the trees that pruning leaves. A model that was trained for a margin has those of its scores' softmax.
 func (m *Model) Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, error) {
+	if err := model.CheckAnswers(k); err != nil {
+		return nil, err
+	}
 	items := m.items(sentences)
 	readings, err := m.decode(items, max(k, 1))
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
@@ -118,7 +119,7 @@ func (m *Model) prepare(grid train.Grid, items []item, training bool) error {
 	_ = structure.Batch(len(errs), func(i int) error {
 		if it := &items[grid.Places[i].Example]; !it.prepared {
 			if err := m.output.prepare(it, training); err != nil {
-				errs[i] = fmt.Errorf("sentence %d: %w", it.number, err)
+				errs[i] = fmt.Errorf("%s: %w", model.Where(*it.Sentence, it.number), err)
 			} else if it.prepared = true; it.forest != nil && it.forest.glued {
 				m.glued.Add(1)
 			}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
@@ -83,6 +84,9 @@ func (m *Model) Score(gold []corpus.Sentence) (metric.Tally, error) {
 // A graph-based parser's probabilities are exact, and are of unlabelled trees. A transition-based parser's come from
 // the action sequences of a wide beam.
 func (m *Model) Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, error) {
+	if err := model.CheckAnswers(k); err != nil {
+		return nil, err
+	}
 	return m.decode(m.tagger.Tag(sentences), max(k, 1))
 }
 
@@ -114,7 +118,7 @@ func (m *Model) decode(tagged []corpus.Sentence, k int) ([]result.Analysis, erro
 	analyses, examples := make([]result.Analysis, len(tagged)), nn.Examples(tagged)
 	for i, s := range tagged {
 		if len(s.Words) > m.config.longest() {
-			return nil, fmt.Errorf("sentence %d has %d words, and this parser takes at most %d: split it", i+1, len(s.Words), m.config.longest())
+			return nil, fmt.Errorf("%s has %d words, and this parser takes at most %d: split it", model.Where(s, i+1), len(s.Words), m.config.longest())
 		}
 		a := &analyses[i] // An empty sentence has one tree, the empty one.
 		a.Words, a.Heads, a.Relations, a.Probability = []string{}, []int{}, []string{}, 1

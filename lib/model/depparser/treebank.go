@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/transition"
 )
 
@@ -17,7 +18,7 @@ func (c Config) learnable(sentences []corpus.Sentence) (kept []corpus.Sentence, 
 			continue
 		}
 		if len(s.Heads) != len(s.Words) {
-			return nil, nil, fmt.Errorf("training sentence %d has no dependency tree", i+1)
+			return nil, nil, fmt.Errorf("training %s has no dependency tree", model.Where(s, i+1))
 		}
 		if len(s.Words) > c.longest() {
 			long++
@@ -31,7 +32,7 @@ func (c Config) learnable(sentences []corpus.Sentence) (kept []corpus.Sentence, 
 		}
 		lifted, moved, err := transition.Lift(s.Heads)
 		if err != nil {
-			return nil, nil, fmt.Errorf("training sentence %d: %w", i+1, err)
+			return nil, nil, fmt.Errorf("training %s: %w", model.Where(s, i+1), err)
 		}
 		if moved > 0 && c.projective() {
 			if crossing++; c.Nonprojective == Skip {

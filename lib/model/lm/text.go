@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
@@ -22,21 +23,37 @@ func Text(ctx context.Context, log io.Writer) (*corpus.Corpus, error) {
 	return holdOut(c), err
 }
 
-// FromFiles makes a corpus of the words of any files that Trellis reads, plain text among them. dev and test may be "".
+// FromFiles is FromPaths with one path a split. dev and test may be "".
 func FromFiles(train, dev, test string, options corpus.Options) (*corpus.Corpus, error) {
-	c := &corpus.Corpus{Name: filepath.Base(train), Task: Task}
-	splits := []*[]corpus.Sentence{&c.Train, &c.Dev, &c.Test}
-	for i, path := range []string{train, dev, test} {
-		if path == "" {
-			continue
-		}
-		file, err := corpus.ReadFile(path, options)
-		if err != nil {
-			return nil, err
-		}
-		*splits[i], c.Notes = file.Sentences, append(c.Notes, file.Notes...)
+	paths := corpus.Paths{Train: []string{train}}
+	if dev != "" {
+		paths.Dev = []string{dev}
 	}
-	if dev == "" {
+	if test != "" {
+		paths.Test = []string{test}
+	}
+	return FromPaths(paths, options)
+}
+
+// FromPaths makes a corpus of the words of any files that Trellis reads, plain text among them.
+func FromPaths(paths corpus.Paths, options corpus.Options) (*corpus.Corpus, error) {
+	var names []string
+	for _, path := range paths.Train {
+		names = append(names, filepath.Base(path))
+	}
+	c := &corpus.Corpus{Name: strings.Join(names, "+"), Task: Task}
+	splits := []*[]corpus.Sentence{&c.Train, &c.Dev, &c.Test}
+	for i, split := range [][]string{paths.Train, paths.Dev, paths.Test} {
+		for _, path := range split {
+			file, err := corpus.ReadFile(path, options)
+			if err != nil {
+				return nil, err
+			}
+			*splits[i] = append(*splits[i], file.Sentences...)
+			c.Notes = append(c.Notes, file.Notes...)
+		}
+	}
+	if len(paths.Dev) == 0 {
 		holdOut(c)
 	}
 	return c, nil

@@ -11,6 +11,7 @@ import (
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/feature"
 	"github.com/trellis/trellis/lib/feature/phrase"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/model/lm"
 	"github.com/trellis/trellis/lib/nn"
@@ -32,7 +33,7 @@ func (c *Config) gather(ctx context.Context, t task, sentences []corpus.Sentence
 			continue
 		}
 		if !s.Has(t.Task) {
-			return m, fmt.Errorf("training sentence %d has no annotation for the task %s", i+1, t.Task)
+			return m, fmt.Errorf("training %s has no annotation for the task %s", model.Where(*s, i+1), t.Task)
 		}
 		for which, example := range t.examples(s) {
 			m.Examples, m.gold = append(m.Examples, example), append(m.gold, t.gold(s, which, example))

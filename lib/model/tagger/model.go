@@ -6,6 +6,7 @@ import (
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/train"
@@ -58,6 +59,9 @@ func (m *Model) Score(gold []corpus.Sentence) (metric.Tally, error) {
 
 // Explain is Predict with probabilities, and with the k best tag sequences if k > 1.
 func (m *Model) Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, error) {
+	if err := model.CheckAnswers(k); err != nil {
+		return nil, err
+	}
 	predicted, taggings, err := m.annotate(sentences, max(k, 1))
 	if err != nil {
 		return nil, err
@@ -104,7 +108,7 @@ func (m *Model) annotate(sentences []corpus.Sentence, k int) ([]corpus.Sentence,
 	ends := make([]int, len(predicted))
 	for i := range predicted {
 		if err := m.complete(&predicted[i]); err != nil {
-			return nil, nil, fmt.Errorf("sentence %d: %w", i+1, err)
+			return nil, nil, fmt.Errorf("%s: %w", model.Where(sentences[i], i+1), err)
 		}
 		examples = append(examples, m.task.examples(&predicted[i])...)
 		ends[i] = len(examples)
