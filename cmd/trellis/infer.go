@@ -42,6 +42,9 @@ If transitions, start, stop or root is left out, its scores are 0. single_root i
 			if k < 1 {
 				return usageError{fmt.Errorf("--k must be 1 or more, not %d", k)}
 			}
+			if k > problem.MostStructures {
+				return usageError{fmt.Errorf("--k is %d, and the limit is %d", k, problem.MostStructures)}
+			}
 			return infer(cmd, args[0], k)
 		},
 	}

@@ -25,11 +25,11 @@ func predictCommand() *cobra.Command {
 		Args:    cobra.RangeArgs(1, 2),
 	}
 	options := inputFlags(cmd)
-	cmd.Flags().IntVar(&k, "k", 1, "list the `n` best answers for each sentence, with their probabilities")
+	cmd.Flags().IntVar(&k, "k", 1, fmt.Sprintf("list the `n` best answers for each sentence, up to %d, with their probabilities", model.MostAnswers))
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array with an analysis for each sentence")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if k < 1 {
-			return usageError{errors.New("--k must be at least 1")}
+		if k < 1 || k > model.MostAnswers {
+			return usageError{fmt.Errorf("--k must be at least 1, and the limit is %d", model.MostAnswers)}
 		}
 		m, err := store.Open(args[0])
 		if err != nil {

@@ -33,8 +33,11 @@ type Marginals struct {
 	Spans       *Array `json:"spans,omitempty"`
 }
 
-// Solve answers the problem, with its k best structures.
+// Solve answers the problem, with its k best structures. It refuses at once what would take over a minute or so.
 func (p *Problem) Solve(k int) (*Answer, error) {
+	if err := p.work.check(k); err != nil {
+		return nil, err
+	}
 	best, err := structure.KBest(p.Space, p.Scores, k)
 	if err != nil {
 		return nil, err

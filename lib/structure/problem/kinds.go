@@ -60,6 +60,7 @@ func readChain(r *reader) *Problem {
 	copy(scores[space.Stop(0):], stop)
 	return &Problem{
 		Space: space, Scores: scores,
+		work:     work{words: n, pass: product(n, tags, tags), structure: product(n, tags)},
 		describe: func(parts []int) Array { return list(space.Sequence(parts)) },
 		arrange: func(marginals []float64) Marginals {
 			emissions, transitions, _, _ := space.Split(marginals)
@@ -85,6 +86,7 @@ func readSegmentation(r *reader) *Problem {
 	copy(scores[space.Stop(0):], stop)
 	return &Problem{
 		Space: space, Scores: scores,
+		work: work{words: n, pass: product(n, labels, labels+widths), structure: product(n, labels+widths)},
 		describe: func(parts []int) Array {
 			return triples(space.Segments(parts), func(s semimarkov.Segment) (int, int, int) { return s.Start, s.End, s.Label })
 		},
@@ -110,6 +112,7 @@ type trees interface {
 func dependencies(space trees, n int, scores []float64) *Problem {
 	return &Problem{
 		Space: space, Scores: scores,
+		work:     work{words: n, pass: product(n, n, n), structure: product(n, n)},
 		describe: func(parts []int) Array { return list(space.Heads(parts)) },
 		arrange: func(marginals []float64) Marginals {
 			return Marginals{Arcs: &Array{[]int{n + 1, n + 1}, marginals[:(n+1)*(n+1)]}}
@@ -124,7 +127,9 @@ func readProjective(r *reader) *Problem {
 
 func readNonProjective(r *reader) *Problem {
 	scores, n := r.arcs()
-	return dependencies(nonprojective.Space{Length: n, ManyRoots: r.manyRoots()}, n, scores)
+	p := dependencies(nonprojective.Space{Length: n, ManyRoots: r.manyRoots()}, n, scores)
+	p.work.structure = product(n, n, n) // There is no chart to walk down, so each arc of each tree is decoded anew.
+	return p
 }
 
 func readSiblings(r *reader) *Problem {
@@ -152,6 +157,7 @@ func readSpans(r *reader) *Problem {
 	}
 	return &Problem{
 		Space: space, Scores: scores,
+		work: work{words: n, pass: product(n, n, n+labels), structure: product(n, n+labels)},
 		describe: func(parts []int) Array {
 			return triples(space.Tree(parts), func(s spans.Span) (int, int, int) { return s.Start, s.End, s.Label })
 		},
@@ -216,6 +222,7 @@ func readRules(r *reader) *Problem {
 	}
 	return &Problem{
 		Space: space, Scores: scores,
+		work: work{words: n, pass: product(n, n, n*count+symbols), structure: product(n, n, count)},
 		describe: func(parts []int) Array {
 			return triples(space.Tree(parts), func(n rules.Node) (int, int, int) { return n.Start, n.End, n.Symbol })
 		},

@@ -17,6 +17,7 @@ type Problem struct {
 	Space  structure.Space
 	Scores []float64
 
+	work     work
 	describe func(parts []int) Array
 	arrange  func(marginals []float64) Marginals
 }
