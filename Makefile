@@ -47,6 +47,7 @@ update: ## record new exports, flags and settings in api.txt, and rewrite docs/p
 lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH
 	golangci-lint run --build-tags integration ./...
 	go vet -tags integration ./...
+	go vet -tags trellis_cell ./lib/progress
 	ruff check .
 	ruff format --check .
 	mypy

@@ -1,11 +1,11 @@
 package trellis
 
 import (
-	"io/fs"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 const module = "github.com/trellis/trellis/"
@@ -13,7 +13,7 @@ const module = "github.com/trellis/trellis/"
 // layers are the folders of docs/architecture.md from the bottom up. A package imports only its own layer and lower ones.
 var layers = []string{
 	"internal reports", "lib/corpus", "lib/structure", "lib/transition lib/feature lib/metric", "data", "lib/result", "lib/train", "lib/archive",
-	"lib/view", "lib/notebook lib/classroom", "lib/xla", "lib/nn lib/loss", "lib/model", "lib/preset lib/store", "experiments", "cmd bench notebooks",
+	"lib/view", "lib/notebook lib/classroom", "lib/progress", "lib/xla", "lib/nn lib/loss", "lib/model", "lib/preset lib/store", "experiments", "cmd bench notebooks",
 }
 
 func layerOf(path string) int {
@@ -41,10 +41,40 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
-func TestTheFingerprintCoversLossesEncodersAndPresets(t *testing.T) {
-	for _, path := range []string{"lib/loss/chain.go", "lib/nn/lstm.go", "lib/model/tagger/presets.go", "lib/structure/chain"} {
-		if _, err := fs.Stat(source, path); err != nil {
-			t.Error(err)
+// trainingSources lists the files that are compiled into the store and the presets, apart from this package's.
+func trainingSources(t *testing.T) []string {
+	const format = `{{$path := .ImportPath}}` +
+		`{{range .GoFiles}}{{$path}}/{{.}} {{end}}{{range .CgoFiles}}{{$path}}/{{.}} {{end}}{{range .CFiles}}{{$path}}/{{.}} {{end}}` +
+		`{{range .CXXFiles}}{{$path}}/{{.}} {{end}}{{range .HFiles}}{{$path}}/{{.}} {{end}}{{range .SFiles}}{{$path}}/{{.}} {{end}}` +
+		`{{if ne (print $path "/") "` + module + `"}}{{range .EmbedFiles}}{{$path}}/{{.}} {{end}}{{end}}`
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "-f", format, "./lib/store", "./lib/preset").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var paths []string
+	for file := range strings.FieldsSeq(string(listing)) {
+		if path, ours := strings.CutPrefix(file, module); ours && path != "source.go" {
+			paths = append(paths, path)
+		}
+	}
+	if !slices.Contains(paths, "lib/structure/internal/vec/vec.go") {
+		t.Fatalf("the listing is incomplete: %v", paths)
+	}
+	return paths
+}
+
+// This also keeps lib/store from importing what draws, since that is among the unrelated folders.
+func TestAnEditToAnyFileThatTrainingImportsChangesTheFingerprint(t *testing.T) {
+	for _, path := range trainingSources(t) {
+		content, err := source.ReadFile(path)
+		if err != nil {
+			t.Errorf("%s needs a go:embed pattern in source.go", path)
+			continue
+		}
+		before := hashSource(fstest.MapFS{path: {Data: content}})
+		after := hashSource(fstest.MapFS{path: {Data: append(content, '\n')}})
+		if before == after {
+			t.Errorf("training imports %s, which the fingerprint passes over", path)
 		}
 	}
 }

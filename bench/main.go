@@ -18,6 +18,7 @@ import (
 
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/internal/machine"
+	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/view"
 )
 
@@ -115,7 +116,7 @@ func (b *bench) run(ctx context.Context, only []string, out string) (err error) 
 			return err
 		}
 	}
-	return cache.Write(filepath.Join(out, "index.html"), func(w io.Writer) error { return page.WriteHTML(ctx, w) })
+	return output.Page.Write(filepath.Join(out, "index.html"), func(w io.Writer) error { return page.WriteHTML(ctx, w) })
 }
 
 func median[T any](rounds []T, figure func(T) float64) float64 {

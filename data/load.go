@@ -112,7 +112,7 @@ func MustFor(name string, task corpus.Task) *corpus.Corpus {
 		panic(err)
 	}
 	if c.Name != r.Name {
-		// Training stops after 40 epochs, which on the whole of toy take nearly as long as a lesson's real run.
+		// A recipe that counts epochs would take nearly as long on the whole of toy as on a lesson's real corpus.
 		c.Train, c.Dev, c.Test = c.Train[:150:150], c.Dev[:40:40], c.Test[:40:40]
 		fmt.Printf("%s=1: part of the synthetic corpus %s stands in for %s\n", toyVariable, toyName, r.Name)
 	}

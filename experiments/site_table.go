@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/view"
 )
@@ -40,11 +42,8 @@ func (s site) writeTable(ctx context.Context, t Table) error {
 	if err != nil {
 		return err
 	}
-	for i, file := range downloads(t) {
-		err := cache.Write(filepath.Join(s.Dir, file.Target), func(w io.Writer) error { return view.WriteTable(w, shown, fileFormats[i].extension) })
-		if err != nil {
-			return err
-		}
+	if err := s.checkDownloads(t); err != nil {
+		return err
 	}
 	results := view.Page{Title: t.Title, Intro: "`trellis table " + t.Name + " --run` trains this table, and adds your figures.", Home: homePage}
 	results.Sections = []view.Section{{Views: []view.View{view.Links("See also", errorsLink(t)), view.Links("Files", downloads(t)...), view.Table(shown)}}}
@@ -71,7 +70,28 @@ func (s site) writeTable(ctx context.Context, t Table) error {
 	if err := s.WritePage(ctx, t.Name, results); err != nil {
 		return err
 	}
+	for i, file := range downloads(t) {
+		err := cache.Write(filepath.Join(s.Dir, file.Target), func(w io.Writer) error { return view.WriteTable(w, shown, fileFormats[i].extension) })
+		if err != nil {
+			return err
+		}
+	}
 	return s.WritePage(ctx, t.Name+"-errors", mistakes)
+}
+
+// checkDownloads fails if one of a table's files is there without the page that is written before it.
+// Those files have no mark that shows who wrote them.
+func (s site) checkDownloads(t Table) error {
+	if _, err := os.Stat(filepath.Join(s.Dir, s.tableTarget(t.Name))); err == nil {
+		return nil
+	}
+	for _, file := range downloads(t) {
+		path := filepath.Join(s.Dir, file.Target)
+		if _, err := os.Stat(path); err == nil {
+			return output.Foreign(path)
+		}
+	}
+	return nil
 }
 
 // repeats reports whether an earlier column has the same runs, by another measure.

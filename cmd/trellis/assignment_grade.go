@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/classroom"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 )
@@ -87,6 +87,12 @@ func assignmentGradeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if out == "" {
+				out = filepath.Join("out", key.Assignment+"-grades")
+			}
+			if err := output.Grades.Check(filepath.Join(out, "grades.csv")); err != nil {
+				return err
+			}
 			grader, err := newGrader(cmd, key, options)
 			if err != nil {
 				return err
@@ -96,19 +102,16 @@ func assignmentGradeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if out == "" {
-				out = filepath.Join("out", key.Assignment+"-grades")
-			}
 			var table bytes.Buffer
 			if err := key.WriteCSV(&table, reports); err != nil {
 				return err
 			}
-			if err := cache.WriteBytes(filepath.Join(out, "grades.csv"), table.Bytes()); err != nil {
+			if err := output.Grades.WriteBytes(filepath.Join(out, "grades.csv"), table.Bytes()); err != nil {
 				return err
 			}
 			for _, report := range reports {
 				page := filepath.Join(out, "feedback", report.Student+".html")
-				if err := cache.Write(page, func(w io.Writer) error { return key.WriteFeedback(ctx, w, report) }); err != nil {
+				if err := output.Page.Write(page, func(w io.Writer) error { return key.WriteFeedback(ctx, w, report) }); err != nil {
 					return err
 				}
 			}

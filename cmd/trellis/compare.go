@@ -8,6 +8,7 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/experiments"
+	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/view"
@@ -25,6 +26,9 @@ func compareCommand() *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", filepath.Join("out", "report.html"), "the report's `file`")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		ctx, log := cmd.Context(), cmd.ErrOrStderr()
+		if err := output.Page.Check(out); err != nil {
+			return err
+		}
 		var c *corpus.Corpus
 		if name == "" {
 			c, err = experiments.CorpusOrToy(ctx, log)

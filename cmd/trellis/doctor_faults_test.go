@@ -53,9 +53,7 @@ func TestKillsAFullDiskAndARivalLeaveTheWeightsOfAnUnbrokenRun(t *testing.T) {
 	}
 
 	checkpoint := must(os.ReadFile("broken/checkpoint.zip"))
-	cramped := program(t, args("broken")...)
-	cramped.Path, cramped.Args = must(exec.LookPath("sh")), append([]string{"sh", "-c", `ulimit -f 4; exec "$@"`, "sh"}, cramped.Args...)
-	_, stderr := outputs(t, cramped, 1)
+	_, stderr := outputs(t, onFullDisk(program(t, args("broken")...)), 1)
 	if wantLastLine(t, stderr, "no room for broken/checkpoint.zip", "free some space"); !reflect.DeepEqual(must(os.ReadFile("broken/checkpoint.zip")), checkpoint) {
 		t.Error("the last checkpoint was lost")
 	}
@@ -85,4 +83,28 @@ func TestAMissingOrDamagedPluginNamesTheCure(t *testing.T) {
 		_, stderr := outputs(t, cmd, 1)
 		wantLastLine(t, stderr, "plugin", "run 'trellis setup'")
 	}
+}
+
+func TestOverwritingOnAFullDiskKeepsTheOldRun(t *testing.T) {
+	dir := t.TempDir()
+	args := strings.Fields("train window --data toy --set hidden=8 --set embedding=4 --overwrite --out " + dir)
+	succeed(t, append(args, "--set", "epochs=1")...)
+	saved := func() string {
+		return string(must(os.ReadFile(filepath.Join(dir, "model.zip")))) + string(must(os.ReadFile(filepath.Join(dir, "result.json"))))
+	}
+	before := saved()
+	for epochs, file := range map[string]string{"epochs=1": "model.zip", "epochs=2": "checkpoint.zip"} {
+		_, stderr := outputs(t, onFullDisk(program(t, append(args, "--set", epochs)...)), 1)
+		wantLastLine(t, stderr, "no room for "+filepath.Join(dir, file))
+		if saved() != before {
+			t.Errorf("the old run was lost when %s could not be written", file)
+		}
+	}
+}
+
+// onFullDisk lets a command write no file of over 2 kB.
+func onFullDisk(cmd *exec.Cmd) *exec.Cmd {
+	cmd.Path = must(exec.LookPath("sh"))
+	cmd.Args = append([]string{"sh", "-c", `ulimit -f 4; exec "$@"`, "sh"}, cmd.Args...)
+	return cmd
 }

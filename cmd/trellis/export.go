@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/notebook"
 	"github.com/trellis/trellis/lib/notebook/export"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
@@ -39,6 +39,9 @@ func exportCommand() *cobra.Command {
 			if out = cmp.Or(out, stem+".html"); strings.HasSuffix(out, ".ipynb") || filepath.Clean(out) == filepath.Clean(path) {
 				return usageError{fmt.Errorf("--out %s names a notebook, not an HTML file", out)}
 			}
+			if err := output.Page.Check(out); out != "-" && err != nil {
+				return err
+			}
 			n, err := ipynb.ReadFile(path)
 			if err != nil {
 				return err
@@ -60,7 +63,7 @@ func exportCommand() *cobra.Command {
 			if out == "-" {
 				return write(cmd.OutOrStdout())
 			}
-			if err := cache.Write(out, write); err != nil {
+			if err := output.Page.Write(out, write); err != nil {
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), out)

@@ -41,6 +41,7 @@ func rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(setupCommand(), doctorCommand(), labCommand(), compareCommand(), dataCommand(), modelsCommand(),
 		trainCommand(), predictCommand(), evalCommand(), inferCommand(), tableCommand(), sweepCommand(), reportCommand(), exportCommand(), assignmentCommand())
+	refuseRepeats(root)
 	return root
 }
 

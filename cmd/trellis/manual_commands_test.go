@@ -24,6 +24,8 @@ var shrunk = [][2]string{
 	{`vectors=glove`, "vectors=vectors.txt"},
 	{`--seeds 3`, "--seeds 1"},
 	{`"\$TRELLIS" train lin2009 .*`, "$0 --set text=my-text.txt"},
+	{`(train|sweep)( .*) --set epochs=\d+`, "$1$2"},
+	{`(train .*) --profile \w+`, "$1"},
 	{`"\$TRELLIS" train .*`, "$0 --profile quick --set epochs=1"},
 	{`"\$TRELLIS" sweep .*`, "$0 --set epochs=1"},
 	{`"\$TRELLIS" report out/wll`, `for loss in wll sll; do "$$TRELLIS" train window --train my.conll --set epochs=1 --set loss=$$loss --out out/$$loss; done; $0`},

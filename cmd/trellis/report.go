@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trellis/trellis/experiments"
-	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/notebook"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
@@ -25,6 +25,9 @@ func reportCommand() *cobra.Command {
 			"its learning curves and errors, and the lessons. Each RUN is a folder that 'trellis train' wrote.",
 		Example: "  trellis report\n  trellis report out/wll out/sll --out out/mine",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if err := output.Page.Check(filepath.Join(out, "index.html")); err != nil {
+				return err
+			}
 			if len(args) == 0 {
 				err = reportRecorded(cmd, out)
 			} else {
@@ -62,5 +65,5 @@ func reportRuns(ctx context.Context, out string, dirs []string) (err error) {
 }
 
 func writePage(ctx context.Context, path string, page view.Page) error {
-	return cache.Write(path, func(w io.Writer) error { return page.WriteHTML(ctx, w) })
+	return output.Page.Write(path, func(w io.Writer) error { return page.WriteHTML(ctx, w) })
 }

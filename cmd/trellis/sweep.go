@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trellis/trellis/experiments"
-	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/view"
@@ -27,7 +27,7 @@ type sweepFlags struct {
 func sweepCommand() *cobra.Command {
 	var f sweepFlags
 	cmd := &cobra.Command{
-		Use:   "sweep PRESET (--data NAME | --train FILE [--dev FILE] [--test FILE]) --grid KEY=A,B...",
+		Use:   "sweep PRESET (--data NAME | --train FILE... [--dev FILE...] [--test FILE...]) --grid KEY=A,B...",
 		Short: "Train a grid of settings and seeds, and choose among them by the dev score",
 		Long: "Train every combination of the settings' values that your store lacks, rank them by their mean dev score, and chart them.\n" +
 			"Only the best one's test score is shown.",
@@ -37,10 +37,7 @@ func sweepCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return f.sweep(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.data, "data", "", "a corpus of 'trellis data list', by `name`")
-	flags.StringVar(&f.train, "train", "", "your own training `file`")
-	flags.StringVar(&f.dev, "dev", "", "the `file` that chooses the epoch and the settings (default: every 20th training sentence)")
-	flags.StringVar(&f.test, "test", "", "the `file` that the chosen settings are scored on")
+	f.corpusFlags(cmd, "the epoch and the settings", "that the chosen settings are scored on")
 	flags.StringArrayVar(&f.axes, "grid", nil, "a setting's values, as `key=a,b`, or as key=a;b if they hold commas; may be repeated")
 	flags.StringArrayVar(&f.settings, "set", nil, "change a setting in every run, as `key=value`; may be repeated")
 	flags.IntVar(&f.runner.Seeds, "seeds", 1, "seeds for each combination")
@@ -48,10 +45,6 @@ func sweepCommand() *cobra.Command {
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	f.input, f.profile = inputFlags(cmd), profileFlag(cmd, model.Standard)
 	dispatchFlags(cmd, &f.runner.Dispatch)
-	cmd.MarkFlagsOneRequired("data", "train")
-	for _, own := range []string{"train", "dev", "test"} {
-		cmd.MarkFlagsMutuallyExclusive("data", own)
-	}
 	return cmd
 }
 
@@ -74,10 +67,10 @@ func (f *sweepFlags) grid(name string) (experiments.Grid, error) {
 	switch {
 	case f.runner.Seeds < 1:
 		return grid, errors.New("--seeds must be at least 1")
-	case slices.Contains([]string{f.train, f.dev, f.test}, "-"):
+	case slices.Contains(slices.Concat(f.paths.Train, f.paths.Dev, f.paths.Test), "-"):
 		return grid, errors.New("each run reads the files anew, so a sweep cannot read standard input")
 	}
-	return grid, grid.Check()
+	return grid, cmp.Or(refuseRepeatedKeys("--set", f.settings), grid.Check())
 }
 
 func (f *sweepFlags) sweep(cmd *cobra.Command, name string) error {
@@ -94,6 +87,10 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, name string) error {
 	}
 	if f.input.Task = cmp.Or(f.input.Task, p.Task); p.Task != "" && f.input.Task != p.Task {
 		return usageError{fmt.Errorf("%s learns the task %s, not %s", name, p.Task, f.input.Task)}
+	}
+	record, page := filepath.Join(f.out, "sweep.json"), filepath.Join(f.out, "index.html")
+	if err := cmp.Or(output.Sweep.Check(record), output.Page.Check(page)); err != nil {
+		return err
 	}
 	c, err := f.corpus(cmd, p)
 	if err != nil {
@@ -112,12 +109,12 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	if err := cache.Write(filepath.Join(f.out, "sweep.json"), func(w io.Writer) error { return writeJSON(w, sweep) }); err != nil {
+	if err := output.Sweep.Write(record, func(w io.Writer) error { return writeJSON(w, sweep) }); err != nil {
 		return err
 	}
 	if err := (view.Site{Dir: f.out}).WritePage(cmd.Context(), "index", sweep.Page()); err != nil {
 		return err
 	}
-	fmt.Fprintln(cmd.ErrOrStderr(), "The charts are in", filepath.Join(f.out, "index.html"))
+	fmt.Fprintln(cmd.ErrOrStderr(), "The charts are in", page)
 	return nil
 }

@@ -93,6 +93,9 @@ func (f tableFlags) choose(name string) (experiments.Table, error) {
 	case (len(f.corpora) > 0 || f.runner.Jobs > 0) && !f.run:
 		return t, errors.New("--corpus and --jobs need --run")
 	}
+	if err := refuseRepeatedKeys("--corpus", f.corpora); err != nil {
+		return t, err
+	}
 	for _, supplied := range f.corpora {
 		name, folder, _ := strings.Cut(supplied, "=")
 		if folder == "" {

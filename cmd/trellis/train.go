@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -19,18 +20,19 @@ import (
 )
 
 type trainFlags struct {
-	data, train, dev, test, out string
-	input                       *corpus.Options
-	profile                     *model.Profile
-	seed                        uint64
-	settings                    []string
-	resume, overwrite, asJSON   bool
+	data, out                 string
+	paths                     corpus.Paths
+	input                     *corpus.Options
+	profile                   *model.Profile
+	seed                      uint64
+	settings                  []string
+	resume, overwrite, asJSON bool
 }
 
 func trainCommand() *cobra.Command {
 	var f trainFlags
 	cmd := &cobra.Command{
-		Use:   "train PRESET (--data NAME | --train FILE [--dev FILE] [--test FILE]) --out DIR",
+		Use:   "train PRESET (--data NAME | --train FILE... [--dev FILE...] [--test FILE...]) --out DIR",
 		Short: "Train a preset, and save its model and result.json in a folder",
 		Long: "Train a preset. 'trellis models' lists them, and 'trellis models PRESET' its settings.\n" +
 			"Ctrl-C saves a checkpoint; the same command with --resume then gives the model of an unbroken run.",
@@ -39,24 +41,30 @@ func trainCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.data, "data", "", "a corpus of 'trellis data list', by `name`")
-	flags.StringVar(&f.train, "train", "", "your own training `file`")
-	flags.StringVar(&f.dev, "dev", "", "the `file` that chooses the best epoch (default: every 20th training sentence)")
-	flags.StringVar(&f.test, "test", "", "the `file` that is scored once, at the end")
+	f.corpusFlags(cmd, "the best epoch", "that is scored once, at the end")
 	flags.StringVar(&f.out, "out", "", "the `folder` for the run")
 	flags.Uint64Var(&f.seed, "seed", 1, "the seed of every random choice")
 	flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `key=value`; may be repeated")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the run in the folder")
-	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the run in the folder")
+	flags.BoolVar(&f.overwrite, "overwrite", false, "replace the run in the folder, once the new model is whole")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	f.input, f.profile = inputFlags(cmd), profileFlag(cmd, model.Standard)
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	cmd.MarkFlagsMutuallyExclusive("resume", "overwrite")
+	return cmd
+}
+
+// corpusFlags adds the flags that name a corpus. Their help says what dev chooses, and what test is for.
+func (f *trainFlags) corpusFlags(cmd *cobra.Command, chosen, tested string) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.data, "data", "", "a corpus of 'trellis data list', by `name`")
+	flags.StringArrayVar(&f.paths.Train, "train", nil, "your own training `file`; repeat it, or --dev or --test, to join several")
+	flags.StringArrayVar(&f.paths.Dev, "dev", nil, "the `file` that chooses "+chosen+" (default: a twentieth of the training set, held out)")
+	flags.StringArrayVar(&f.paths.Test, "test", nil, "the `file` "+tested)
 	cmd.MarkFlagsOneRequired("data", "train")
 	for _, own := range []string{"train", "dev", "test"} {
 		cmd.MarkFlagsMutuallyExclusive("data", own)
 	}
-	cmd.MarkFlagsMutuallyExclusive("resume", "overwrite")
-	return cmd
 }
 
 // profileFlag adds --profile.
@@ -71,6 +79,9 @@ func profileFlag(cmd *cobra.Command, profile model.Profile) *model.Profile {
 func (f trainFlags) run(cmd *cobra.Command, name string) error {
 	p, err := preset.Find(name)
 	if err != nil {
+		return usageError{err}
+	}
+	if err := refuseRepeatedKeys("--set", f.settings); err != nil {
 		return usageError{err}
 	}
 	recipe, err := p.Recipe(*f.profile, f.seed, f.settings...)
@@ -92,7 +103,11 @@ func (f trainFlags) run(cmd *cobra.Command, name string) error {
 	}
 	m, err := store.TrainInto(cmd.Context(), f.out, existing, recipe, c, cmd.ErrOrStderr())
 	if errors.Is(err, train.ErrInterrupted) {
-		return fmt.Errorf("%w, and saved in %s: repeat the command with --resume to go on", err, f.out)
+		flag := "--resume"
+		if f.overwrite {
+			flag = "--resume in the place of --overwrite"
+		}
+		return fmt.Errorf("%w, and saved in %s: repeat the command with %s to go on", err, f.out, flag)
 	}
 	if err != nil {
 		return err
@@ -105,15 +120,18 @@ func (f trainFlags) run(cmd *cobra.Command, name string) error {
 }
 
 func (f trainFlags) corpus(cmd *cobra.Command, p preset.Preset) (*corpus.Corpus, error) {
+	for _, paths := range []*[]string{&f.paths.Dev, &f.paths.Test} { // --dev "" gives no file.
+		*paths = slices.DeleteFunc(slices.Clone(*paths), func(path string) bool { return path == "" })
+	}
 	switch unlabelled := p.Family == "lm"; {
 	case unlabelled && f.data == "text":
 		return lm.Text(cmd.Context(), cmd.ErrOrStderr())
 	case f.data != "":
 		return data.Load(cmd.Context(), f.data, f.input.Task, cmd.ErrOrStderr())
 	case unlabelled:
-		return lm.FromFiles(f.train, f.dev, f.test, *f.input)
+		return lm.FromPaths(f.paths, *f.input)
 	default:
-		return corpus.FromFiles(f.train, f.dev, f.test, *f.input)
+		return corpus.FromPaths(f.paths, *f.input)
 	}
 }
 

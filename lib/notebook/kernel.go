@@ -23,7 +23,8 @@ type kernel struct {
 }
 
 // cellFlags link without debugging symbols, which halves the time that a cell takes to start.
-const cellFlags = "-ldflags=-s"
+// Their tag makes package progress draw learning curves.
+const cellFlags = "-ldflags=-s -tags=trellis_cell"
 
 func (e environment) findKernel(ctx context.Context) (k kernel, err error) {
 	k.environment = e

@@ -27,6 +27,7 @@ const (
 type header struct {
 	Identity string     `json:"identity"`
 	Run      result.Run `json:"run"`
+	Unscored bool       `json:"unscored,omitzero"` // the model is whole, but Run still lacks its dev and test scores
 }
 
 // Open reopens the model in a run's folder. Its concrete type is that of its family, such as *tagger.Model.

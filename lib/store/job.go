@@ -9,20 +9,16 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/trellis/trellis"
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/internal/machine"
 	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
-	"github.com/trellis/trellis/lib/train"
-	"github.com/trellis/trellis/lib/xla"
 )
 
 // A job is one run, and the folder that it is kept in.
@@ -35,29 +31,37 @@ type job[M model.Model] struct {
 	computed time.Duration // the processor time at the start
 	dataHash string
 	identity string // sums up the recipe, the seed, the corpus and the other files read
+	version1 bool   // the run was begun in format 1, and keeps the rules of that release
 }
 
-func newJob[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (*job[M], error) {
-	j := &job[M]{recipe: recipe, corpus: c, log: log, start: time.Now(), computed: machine.ProcessorTime(), dataHash: c.Hash()}
-	hash, base := sha256.New(), recipe.Basics()
-	fmt.Fprintf(hash, "%s %s %d %q %s\n", base.Preset, base.Profile, base.Seed, chosen(recipe.Settings()), j.dataHash)
+func newJob[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (j *job[M], err error) {
+	j = &job[M]{recipe: recipe, corpus: c, log: log, start: time.Now(), computed: machine.ProcessorTime(), dataHash: c.Hash()}
 	files, err := recipe.Files(ctx, log)
 	if err != nil {
 		return nil, err
 	}
+	base := recipe.Basics()
+	text := fmt.Sprintf("%s %s %d %q %s %d\n", base.Preset, base.Profile, base.Seed, chosen(recipe.Settings()), j.dataHash, j.schedule().Steps)
+	j.identity, err = hashWithFiles(text, files)
+	return j, err
+}
+
+// hashWithFiles is the SHA-256 of a text and then of the content of some files.
+func hashWithFiles(text string, files []string) (string, error) {
+	hash := sha256.New()
+	hash.Write([]byte(text))
 	for _, path := range files {
 		file, err := os.Open(path)
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 		_, err = io.Copy(hash, file)
 		file.Close()
 		if err != nil {
-			return nil, err
+			return "", err
 		}
 	}
-	j.identity = hex.EncodeToString(hash.Sum(nil))
-	return j, nil
+	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
 // chosen sorts the settings and leaves out those at their zero values. A setting that a later release adds thus
@@ -70,6 +74,8 @@ func chosen(settings []result.Setting) []result.Setting {
 	return settings
 }
 
+func (j *job[M]) path(file string) string { return filepath.Join(j.dir, file) }
+
 // finish does whatever the folder's run still lacks, and gives its model.
 func (j *job[M]) finish(ctx context.Context, existing Existing) (m M, err error) {
 	unlock, err := j.claim(ctx)
@@ -77,148 +83,105 @@ func (j *job[M]) finish(ctx context.Context, existing Existing) (m M, err error)
 		return m, err
 	}
 	defer unlock()
-	finished, begun := exists(filepath.Join(j.dir, modelFile)), exists(filepath.Join(j.dir, checkpointFile))
+	if existing == Resume {
+		return j.resume(ctx)
+	}
+	if err := checkOwnFiles(j.dir); err != nil {
+		return m, err
+	}
 	switch {
-	case existing == Refuse && (finished || exists(filepath.Join(j.dir, resultFile))):
-		return m, fmt.Errorf("%s already holds a run: choose another folder, or replace it with --overwrite", j.dir)
-	case existing == Refuse && begun:
+	case existing == Overwrite:
+	case exists(j.path(checkpointFile)):
 		return m, fmt.Errorf("%s holds an unfinished run: go on with --resume, or replace it with --overwrite", j.dir)
-	case existing == Resume && finished:
-		return j.reopen()
+	case exists(j.path(modelFile)) || exists(j.path(resultFile)):
+		return m, fmt.Errorf("%s already holds a run: choose another folder, or replace it with --overwrite", j.dir)
 	}
-	m, learner, err := j.recipe.Start(ctx, j.corpus, j.log)
-	if err != nil {
-		return m, err
-	}
-	if existing == Overwrite { // Only now, so that a mistake in the settings costs nothing.
-		if err := remove(j.dir, resultFile, modelFile, checkpointFile); err != nil {
-			return m, err
-		}
-	}
-	if err := j.train(ctx, m, learner, begun && existing == Resume); err != nil {
-		return m, err
-	}
-	if exporter, ok := model.Model(m).(model.Exporter); ok {
-		name, write := exporter.Export()
-		if err := cache.Write(filepath.Join(j.dir, name), write); err != nil {
-			return m, fmt.Errorf("saving %s: %w", name, err)
-		}
-	}
-	state, err := m.State()
-	if err != nil {
-		return m, err
-	}
-	if err := archive.Write(filepath.Join(j.dir, modelFile), header{j.identity, *m.Record()}, state); err != nil {
-		return m, fmt.Errorf("saving the model: %w", err)
-	}
-	return m, j.close(*m.Record())
+	return j.train(ctx, nil)
 }
 
 // claim waits until the folder is this process's alone, and tidies after any that was killed in it.
 func (j *job[M]) claim(ctx context.Context) (unlock func(), err error) {
-	unlock, err = cache.Wait(ctx, filepath.Join(j.dir, "run"), func() {
+	unlock, err = cache.Wait(ctx, j.path("run"), func() {
 		fmt.Fprintf(j.log, "Waiting for another process, which is at work in %s\n", j.dir)
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, file := range []string{modelFile, resultFile, checkpointFile} {
-		_ = cache.RemoveLeftovers(filepath.Join(j.dir, file)) // They only take up room.
+		_ = cache.RemoveLeftovers(j.path(file)) // They only take up room.
 	}
 	return unlock, nil
 }
 
-// close takes the last steps of a run whose model is saved.
-func (j *job[M]) close(run result.Run) error {
-	if err := writeRun(j.dir, run); err != nil {
-		return err
-	}
-	return remove(j.dir, checkpointFile)
-}
-
-func (j *job[M]) reopen() (m M, err error) {
-	path := filepath.Join(j.dir, modelFile)
-	h, state, err := archive.Read[header](path)
-	if errors.Is(err, archive.ErrDamaged) {
-		return m, fmt.Errorf("%w; delete its folder to train it again", err)
-	} else if err != nil {
+// resume goes on from the folder's checkpoint, or else reopens its model. A folder has both while one run is
+// overwriting another, and then either can be asked for.
+func (j *job[M]) resume(ctx context.Context) (m M, err error) {
+	checkpoint, identity, err := readCheckpoint(j.path(checkpointFile))
+	if err != nil {
 		return m, err
 	}
-	if h.Identity != j.identity {
-		return m, fmt.Errorf("%s holds a finished run with other settings, seed or data: choose another folder, or replace it with --overwrite", j.dir)
+	if checkpoint != nil {
+		same, err := j.matches(ctx, identity)
+		if err != nil {
+			return m, err
+		}
+		if same {
+			return j.train(ctx, checkpoint)
+		}
 	}
-	if m, err = j.recipe.Reopen(h.Run, state); err != nil {
-		return m, fmt.Errorf("%s: %w", path, err)
+	if exists(j.path(modelFile)) {
+		return j.reopen(ctx)
 	}
-	fmt.Fprintf(j.log, "%s on %s: already trained (on %s), so it is reloaded\n", h.Run.Name, corpusLabel(h.Run), h.Run.Device)
-	if _, err := ReadRun(j.dir); err == nil && !exists(filepath.Join(j.dir, checkpointFile)) {
-		return m, nil
+	if checkpoint != nil {
+		return m, fmt.Errorf("%s is of a run with other settings, seed or data: repeat that run's command, or use another folder", j.path(checkpointFile))
 	}
-	return m, j.close(h.Run)
+	if err := checkOwnFiles(j.dir); err != nil {
+		return m, err
+	}
+	return j.train(ctx, nil)
 }
 
-// train runs the loop, scores the model and fills in its record.
-func (j *job[M]) train(ctx context.Context, m M, learner train.Learner, resumed bool) error {
-	device, err := xla.Open()
-	if err != nil {
-		return err
+// matches reports whether a saved identity is that of this run, as this release or an earlier one sums it up.
+func (j *job[M]) matches(ctx context.Context, identity string) (bool, error) {
+	if identity == j.identity {
+		return true, nil
 	}
-	base, run := j.recipe.Basics(), m.Record()
-	run.FormatVersion, run.Name, run.Commit = result.FormatVersion, j.recipe.Name(), trellis.Commit()
-	run.Preset, run.Profile, run.Seed = base.Preset, string(base.Profile), base.Seed
-	run.Corpus, run.Synthetic, run.DataHash = j.corpus.Name, j.corpus.Synthetic, j.dataHash
-	run.Device, run.Hardware, run.Threads = device.Name, machine.Describe(), machine.Threads()
-	run.Started = j.start.UTC()
-	run.Notes = slices.Concat(j.corpus.Notes, run.Notes)
+	return j.adoptVersion1(ctx, identity)
+}
 
-	debug.FreeOSMemory() // What was read to start the model need not lie beside the compiler's memory.
-	display := newProgress(j.log, *run, resumed)
-	defer display.end()
-	path := filepath.Join(j.dir, checkpointFile)
-	from, identity, err := readCheckpoint(path)
+// reopen gives the folder's model, and completes the folder if a process stopped after saving that.
+func (j *job[M]) reopen(ctx context.Context) (m M, err error) {
+	h, state, err := archive.Read[header](j.path(modelFile))
+	if errors.Is(err, archive.ErrDamaged) {
+		return m, fmt.Errorf("%w; delete its folder to train it again", err)
+	}
 	if err != nil {
-		return err
+		return m, err
 	}
-	if from != nil && identity != j.identity {
-		return fmt.Errorf("%s is of a run with other settings, seed or data: repeat that run's command, or use another folder", path)
-	}
-	before := time.Since(j.start)
-	history, err := train.Loop{
-		Schedule: base.Schedule, Seed: base.Seed, From: from,
-		Save:    func(c train.Checkpoint) error { return writeCheckpoint(path, j.identity, *run, c) },
-		OnEpoch: display.epoch,
-		OnStep: func(done float64) {
-			if run.FirstStepSeconds == 0 {
-				run.FirstStepSeconds = time.Since(j.start).Seconds()
-			}
-			display.step(done)
-		},
-	}.Fit(ctx, learner)
+	same, err := j.matches(ctx, h.Identity)
 	if err != nil {
-		return err
+		return m, err
 	}
-	run.Curve, run.BestEpoch = history.Curve, history.BestEpoch
-	run.TrainTokensPerSecond = float64(history.Tokens) / history.StepSeconds
-	run.Seconds = before.Seconds() + history.Seconds
-	if !resumed {
-		run.ProcessorSeconds = (machine.ProcessorTime() - j.computed).Seconds()
+	if !same {
+		return m, fmt.Errorf("%s holds a finished run with other settings, seed or data: choose another folder, or replace it with --overwrite", j.dir)
 	}
+	m, err = j.recipe.Reopen(h.Run, state)
+	if err != nil {
+		return m, fmt.Errorf("%s: %w", j.path(modelFile), err)
+	}
+	fmt.Fprintf(j.log, "%s on %s: already trained (on %s), so it is reloaded\n", h.Run.Name, corpusLabel(h.Run), h.Run.Device)
+	if h.Unscored {
+		return m, j.complete(m, state)
+	}
+	if _, err := ReadRun(j.dir); err != nil {
+		return m, writeRun(j.dir, h.Run)
+	}
+	return m, nil
+}
 
-	if len(j.corpus.Dev) > 0 {
-		dev, err := m.Score(j.corpus.Dev)
-		if err != nil {
-			return fmt.Errorf("scoring the dev set: %w", err)
-		}
-		run.Dev = dev.Scores()
-		if run.Mistakes, err = mistakes(m, j.corpus, dev); err != nil {
-			return fmt.Errorf("predicting the dev set: %w", err)
-		}
+func corpusLabel(run result.Run) string {
+	if run.Synthetic {
+		return run.Corpus + " (synthetic)"
 	}
-	if len(j.corpus.Test) > 0 {
-		if run.TestCounts, err = m.Score(j.corpus.Test); err != nil {
-			return fmt.Errorf("scoring the test set: %w", err)
-		}
-		run.Test = run.TestCounts.Scores()
-	}
-	return nil
+	return run.Corpus
 }

@@ -22,7 +22,7 @@ import (
 	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/notebook"
+	"github.com/trellis/trellis/lib/progress"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/xla"
 )
@@ -32,7 +32,7 @@ import (
 func Train[M model.Model](recipe model.Recipe[M], c *corpus.Corpus) M {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	log := os.Stderr
-	if notebook.Active() {
+	if progress.InCell() {
 		log = os.Stdout // Graders count anything on a cell's stderr as a failure.
 	}
 	m, err := Obtain(ctx, recipe, c, log)
@@ -88,7 +88,7 @@ type Existing int
 const (
 	Refuse    Existing = iota // leave it alone, and fail
 	Resume                    // go on with it, provided that it has the same recipe, seed and data
-	Overwrite                 // start again in its place
+	Overwrite                 // start again, and replace its model once the new one is whole
 )
 
 // TrainInto trains the recipe in a folder of the caller's choice. It reports on log.

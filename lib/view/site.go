@@ -11,17 +11,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 )
 
 // A Site is a folder of pages that open offline. They share one copy of the chart library, which lies beside them;
 // a page that is moved away from it keeps its charts as still pictures. Several goroutines may write to one Site.
+// A file that Trellis did not write is never replaced: it is an error.
 type Site struct{ Dir string }
 
 const sharedScript = "charts.js"
 
 // WritePage writes p as NAME.html, and each of its charts as an SVG file in the folder "charts", linked from its section.
 func (s Site) WritePage(ctx context.Context, name string, p Page) error {
+	if err := output.Page.Check(filepath.Join(s.Dir, name+".html")); err != nil {
+		return err
+	}
 	p.Sections = slices.Clone(p.Sections)
 	number := 0
 	for i, section := range p.Sections {
@@ -29,7 +33,7 @@ func (s Site) WritePage(ctx context.Context, name string, p Page) error {
 		for _, chart := range Stack(section.Views...).charts {
 			number++
 			file := path.Join("charts", fmt.Sprintf("%s-%d-%s.svg", name, number, slug(chart.title)))
-			if err := cache.WriteBytes(filepath.Join(s.Dir, file), []byte(chart.file())); err != nil {
+			if err := output.Chart.WriteBytes(filepath.Join(s.Dir, file), []byte(chart.file())); err != nil {
 				return err
 			}
 			links = append(links, Link{chart.title, file})
@@ -53,13 +57,13 @@ func (s Site) WriteHTML(ctx context.Context, name string, write func(io.Writer) 
 		if err != nil {
 			return err
 		}
-		if err := cache.WriteBytes(filepath.Join(s.Dir, sharedScript), []byte(script)); err != nil {
+		if err := output.Script.WriteBytes(filepath.Join(s.Dir, sharedScript), []byte(script)); err != nil {
 			return err
 		}
 		page = strings.ReplaceAll(page, scriptElement+">"+script, scriptElement+` src="`+sharedScript+`">`)
 		page = strings.Replace(page, "script-src ", "script-src 'self' file: ", 1)
 	}
-	return cache.WriteBytes(filepath.Join(s.Dir, name+".html"), []byte(page))
+	return output.Page.WriteBytes(filepath.Join(s.Dir, name+".html"), []byte(page))
 }
 
 // scriptElement is how the template "interactive" opens its script.

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/trellis/trellis/lib/archive"
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/model/lm"
+	"github.com/trellis/trellis/lib/preset"
+	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/train"
+)
+
+// command gives the recipe and the corpus of the command that made a sample. It must be called in the folder of inputs.
+func (s savedSample) command(more ...string) (preset.Recipe, *corpus.Corpus) {
+	recipe := must(must(preset.Find(s.preset)).Recipe(model.Quick, 1, slices.Concat(s.settings, more)...))
+	file := "train.conllu"
+	switch s.task {
+	case "text":
+		return recipe, must(lm.FromFiles("text.txt", "", "", corpus.Options{}))
+	case "srl":
+		file = "train.propbank"
+	case "constituency":
+		file = "train.mrg"
+	}
+	return recipe, must(corpus.FromFiles(file, "", "", corpus.Options{Task: corpus.Task(s.task)}))
+}
+
+func TestCheckpointsOfVersion1EndAsUnbrokenRunsDid(t *testing.T) {
+	for _, sample := range savedSamples(t, "checkpoints") {
+		t.Run(sample.folder, func(t *testing.T) {
+			dir := copyOfSample(t, filepath.Join("checkpoints", sample.folder))
+			var want result.Run
+			must(0, json.Unmarshal(gunzip(filepath.Join(dir, "unbroken.json.gz")), &want))
+			t.Chdir(filepath.Join(version1Folder, "inputs"))
+			other, c := sample.command("rate=0.04")
+			wantError[model.Model](t, "other settings")(TrainInto(t.Context(), dir, Resume, other, c, io.Discard))
+
+			// It is interrupted once more, so that a checkpoint of this release has to carry the old rules on.
+			recipe, c := sample.command()
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			var log strings.Builder
+			_, err := TrainInto(ctx, dir, Resume, recipe, c, io.MultiWriter(&log, tripwire{"  epoch ", cancel}))
+			if !errors.Is(err, train.ErrInterrupted) || !strings.Contains(log.String(), "an earlier Trellis") || strings.Contains(log.String(), "epoch  1 ") {
+				t.Fatalf("got %v, after %s", err, &log)
+			}
+			got := must(TrainInto(t.Context(), dir, Resume, recipe, c, io.Discard)).Record()
+			same := func(a, b result.Point) bool { return a.Epoch == b.Epoch && near(a.Loss, b.Loss) && near(a.Dev, b.Dev) }
+			if len(want.Curve) == 0 || !slices.EqualFunc(got.Curve, want.Curve, same) {
+				t.Errorf("the curve is %v, want %v", got.Curve, want.Curve)
+			}
+			if got.BestEpoch != want.BestEpoch || !near(got.Dev.Main(), want.Dev.Main()) || got.DataHash != want.DataHash {
+				t.Errorf("got %v at epoch %d, want %v at epoch %d; or the data differ", got.Dev, got.BestEpoch, want.Dev, want.BestEpoch)
+			}
+		})
+	}
+}
+
+// A model file has the identity of its run, so these samples try the guesses on every preset.
+func TestTheCommandOfEveryVersion1RunIsRecognised(t *testing.T) {
+	for _, sample := range savedSamples(t, "models") {
+		t.Run(sample.folder, func(t *testing.T) {
+			h, _, err := archive.Read[header](filepath.Join(version1Folder, "models", sample.folder, modelFile))
+			must(0, err)
+			t.Chdir(filepath.Join(version1Folder, "inputs"))
+			recipe, c := sample.command()
+			j := must(newJob(t.Context(), recipe, c, io.Discard))
+			if !must(j.matches(t.Context(), h.Identity)) || !j.version1 {
+				t.Errorf("no guess fits: %v", version1Guesses(recipe.Basics(), recipe.Settings()))
+			}
+		})
+	}
+}
+
+func TestAChangedDefaultIsGuessedBothWays(t *testing.T) {
+	recipe := must(must(preset.Find("window")).Recipe(model.Quick, 1, "hidden=7"))
+	patience := map[string]bool{}
+	guesses := version1Guesses(recipe.Basics(), recipe.Settings())
+	for _, guess := range guesses {
+		patience[guess["patience"]] = true
+		if guess["hidden"] != "7" {
+			t.Errorf("the user's setting is lost in %v", guess)
+		}
+	}
+	if guesses[0]["patience"] != "10" || !maps.Equal(patience, map[string]bool{"10": true, "0": true}) {
+		t.Errorf("patience is guessed to be %v", patience)
+	}
+}
