@@ -13,7 +13,7 @@ const module = "github.com/trellis/trellis/"
 // layers are the folders of docs/architecture.md from the bottom up. A package imports only its own layer and lower ones.
 var layers = []string{
 	"internal reports", "lib/corpus", "lib/structure", "lib/transition lib/feature lib/metric", "data", "lib/result", "lib/train", "lib/archive",
-	"lib/view", "lib/notebook lib/classroom", "lib/progress", "lib/xla", "lib/nn lib/loss", "lib/model", "lib/preset lib/store", "experiments", "cmd bench notebooks",
+	"lib/view", "lib/notebook lib/classroom", "lib/progress", "lib/xla", "lib/nn lib/loss", "lib/model", "lib/preset lib/store", "lib/study", "lib/report", "experiments", "cmd bench notebooks",
 }
 
 func layerOf(path string) int {

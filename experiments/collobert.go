@@ -1,20 +1,22 @@
 package experiments
 
+import "github.com/trellis/trellis/lib/study"
+
 // The role labellers write IOB2, which has half as many tags as the paper's IOBES.
 const roleSettings = "scheme=iob2"
 
 // collobertRow has the window network for the first three tasks and the sentence network for roles.
 // A figure of 0 means that the paper has no such cell, and then neither do we.
-func collobertRow(name, label, settings string, roleSeeds int, published [4]float64) row {
-	r := row{name: name, label: label}
+func collobertRow(name, label, settings string, roleSeeds int, published [4]float64) study.Row {
+	r := study.Row{Name: name, Label: label}
 	for c, figure := range published {
 		switch {
 		case figure == 0:
-			r.cells = append(r.cells, cell{})
+			r.Cells = append(r.Cells, study.Cell{})
 		case c == 3:
-			r.cells = append(r.cells, cell{figure, run(roleSeeds, "sentence-cnn", settings, roleSettings)})
+			r.Cells = append(r.Cells, study.Cell{Published: figure, Trial: study.Run(roleSeeds, "sentence-cnn", settings, roleSettings)})
 		default:
-			r.cells = append(r.cells, cell{figure, run(3, "window", settings)})
+			r.Cells = append(r.Cells, study.Cell{Published: figure, Trial: study.Run(3, "window", settings)})
 		}
 	}
 	return r
@@ -23,20 +25,20 @@ func collobertRow(name, label, settings string, roleSeeds int, published [4]floa
 const bestCollobert = "loss=sll vectors=glove"
 
 var (
-	linearCRF      = run(3, "linear-crf")
-	linearForRoles = run(1, "linear-crf", roleSettings, "cutoff=2")
+	linearCRF      = study.Run(3, "linear-crf")
+	linearForRoles = study.Run(1, "linear-crf", roleSettings, "cutoff=2")
 )
 
-func collobert() Table {
-	t := Table{
-		Name: "collobert", Title: "How far does a network get almost from scratch?", source: collobertSource,
-		columns: []column{posColumn, chunkColumn, entityColumn, roleColumn},
-		rows: []row{
-			{"benchmark", "Benchmark systems", []cell{{97.24, linearCRF}, {94.29, linearCRF}, {89.31, linearCRF}, {77.92, linearForRoles}}},
+func collobert() study.Table {
+	t := study.Table{
+		Name: "collobert", Title: "How far does a network get almost from scratch?", Source: collobertSource,
+		Columns: []study.Column{posColumn, chunkColumn, entityColumn, roleColumn},
+		Rows: []study.Row{
+			{Name: "benchmark", Label: "Benchmark systems", Cells: []study.Cell{{Published: 97.24, Trial: linearCRF}, {Published: 94.29, Trial: linearCRF}, {Published: 89.31, Trial: linearCRF}, {Published: 77.92, Trial: linearForRoles}}},
 			collobertRow("wll", "NN+WLL", "loss=wll", 3, [4]float64{96.31, 89.13, 79.53, 55.40}),
 			collobertRow("sll", "NN+SLL", "loss=sll", 1, [4]float64{96.37, 90.33, 81.47, 70.99}),
-			collobertRow("wll-lm1", "NN+WLL+LM1", "loss=wll "+rankingVectors, 1, [4]float64{97.05, 91.91, 85.68, 58.18}),
-			collobertRow("sll-lm1", "NN+SLL+LM1", "loss=sll "+rankingVectors, 1, [4]float64{97.10, 93.65, 87.58, 73.84}),
+			collobertRow("wll-lm1", "NN+WLL+LM1", "loss=wll "+study.RankingVectors, 1, [4]float64{97.05, 91.91, 85.68, 58.18}),
+			collobertRow("sll-lm1", "NN+SLL+LM1", "loss=sll "+study.RankingVectors, 1, [4]float64{97.10, 93.65, 87.58, 73.84}),
 			collobertRow("wll-lm2", "NN+WLL+LM2", "loss=wll vectors=glove", 1, [4]float64{97.14, 92.04, 86.96, 58.34}),
 			collobertRow("sll-lm2", "NN+SLL+LM2", bestCollobert, 1, [4]float64{97.20, 93.63, 88.67, 74.15}),
 			collobertRow("suffix2", "NN+SLL+LM2+Suffix2", bestCollobert+" features=caps,suffix", 1, [4]float64{97.29, 0, 0, 0}),
@@ -44,25 +46,25 @@ func collobert() Table {
 			collobertRow("pos", "NN+SLL+LM2+POS", bestCollobert+" features=caps,pos", 1, [4]float64{0, 94.32, 88.67, 0}),
 			collobertRow("chunk", "NN+SLL+LM2+CHUNK", bestCollobert+" features=caps,chunk", 1, [4]float64{0, 0, 0, 74.72}),
 		},
-		claims: []claim{
-			{"suffixes help", "POS", "suffix2", "sll-lm2"},
-			{"parts of speech help", "Chunks", "pos", "sll-lm2"},
-			{"gazetteers help", "Entities", "gazetteer", "sll-lm2"},
-			{"chunks help", "Roles", "chunk", "sll-lm2"},
+		Claims: []study.Claim{
+			{Text: "suffixes help", Column: "POS", Better: "suffix2", Worse: "sll-lm2"},
+			{Text: "parts of speech help", Column: "Chunks", Better: "pos", Worse: "sll-lm2"},
+			{Text: "gazetteers help", Column: "Entities", Better: "gazetteer", Worse: "sll-lm2"},
+			{Text: "chunks help", Column: "Roles", Better: "chunk", Worse: "sll-lm2"},
 		},
-		notes: []string{
+		Notes: []string{
 			"Stand-ins: `linear-crf` for the benchmark systems; `ranking-lm`, on 1.5 million tokens, for LM1; GloVe for LM2; US Census and GATE name lists for the gazetteer.",
 			"Roles use the sentence network, with IOB2 tags and gold predicates; the other tasks use the window network, with IOBES.",
 			"The POS tags for entities are predicted by a tagger that was trained on the same training sentences, so they are better there than on test. The chunks for roles come from a CoNLL-2000 chunker. For roles, `linear-crf` reads gold POS tags.",
 			adamNote, gloveNote,
 		},
 	}
-	for _, c := range t.columns {
-		t.claims = append(t.claims,
-			claim{"SLL beats WLL", c.name, "sll", "wll"},
-			claim{"LM1 helps", c.name, "sll-lm1", "sll"},
-			claim{"LM2 helps", c.name, "sll-lm2", "sll"},
-			claim{"the benchmark beats the network from scratch", c.name, "benchmark", "sll"})
+	for _, c := range t.Columns {
+		t.Claims = append(t.Claims,
+			study.Claim{Text: "SLL beats WLL", Column: c.Name, Better: "sll", Worse: "wll"},
+			study.Claim{Text: "LM1 helps", Column: c.Name, Better: "sll-lm1", Worse: "sll"},
+			study.Claim{Text: "LM2 helps", Column: c.Name, Better: "sll-lm2", Worse: "sll"},
+			study.Claim{Text: "the benchmark beats the network from scratch", Column: c.Name, Better: "benchmark", Worse: "sll"})
 	}
 	return t
 }

@@ -1,13 +1,16 @@
 package experiments
 
-import "github.com/trellis/trellis/lib/corpus"
+import (
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/study"
+)
 
 // The columns that several tables have.
 var (
-	posColumn    = column{name: "POS", corpus: "ewt", task: corpus.POS, publishedOn: "WSJ"}
-	chunkColumn  = column{name: "Chunks", corpus: "conll2000", task: corpus.Chunk}
-	entityColumn = column{name: "Entities", corpus: "uner-ewt", task: corpus.NER, publishedOn: "CoNLL-2003", licensed: "conll2003"}
-	roleColumn   = column{name: "Roles", corpus: "propbank-ewt", task: corpus.SRL, publishedOn: "CoNLL-2005"}
+	posColumn    = study.Column{Name: "POS", Corpus: "ewt", Task: corpus.POS, PublishedOn: "WSJ"}
+	chunkColumn  = study.Column{Name: "Chunks", Corpus: "conll2000", Task: corpus.Chunk}
+	entityColumn = study.Column{Name: "Entities", Corpus: "uner-ewt", Task: corpus.NER, PublishedOn: "CoNLL-2003", Licensed: "conll2003"}
+	roleColumn   = study.Column{Name: "Roles", Corpus: "propbank-ewt", Task: corpus.SRL, PublishedOn: "CoNLL-2005"}
 )
 
 const (

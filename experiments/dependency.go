@@ -1,6 +1,9 @@
 package experiments
 
-import "github.com/trellis/trellis/lib/corpus"
+import (
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/study"
+)
 
 const (
 	englishVectors  = "vectors=glove"
@@ -10,32 +13,32 @@ const (
 )
 
 // treebank is the column of a dependency treebank.
-func treebank(name, corpusName string) column {
-	return column{name: name, corpus: corpusName, task: corpus.Dependency}
+func treebank(name, corpusName string) study.Column {
+	return study.Column{Name: name, Corpus: corpusName, Task: corpus.Dependency}
 }
 
 // The two ways in which tables show parsers of English.
-var tagColumns = []column{treebank("Predicted tags", "ewt"), treebank("Gold tags", "ewt")}
+var tagColumns = []study.Column{treebank("Predicted tags", "ewt"), treebank("Gold tags", "ewt")}
 
-func dependency() Table {
-	t := Table{Name: "dependency", Title: "Which dependency parser is the most accurate?", source: "Dozat and Manning (2017), as quoted in Durrett's lecture"}
-	for _, c := range []column{
-		{name: "English", corpus: "ewt", task: corpus.Dependency, publishedOn: "PTB-SD 3.3.0", licensed: "ptb"},
-		{name: "Chinese", corpus: "gsd-zh", task: corpus.Dependency, publishedOn: "CTB 5.1", licensed: "ctb"},
+func dependency() study.Table {
+	t := study.Table{Name: "dependency", Title: "Which dependency parser is the most accurate?", Source: "Dozat and Manning (2017), as quoted in Durrett's lecture"}
+	for _, c := range []study.Column{
+		{Name: "English", Corpus: "ewt", Task: corpus.Dependency, PublishedOn: "PTB-SD 3.3.0", Licensed: "ptb"},
+		{Name: "Chinese", Corpus: "gsd-zh", Task: corpus.Dependency, PublishedOn: "CTB 5.1", Licensed: "ctb"},
 	} {
 		unlabelled := c
-		unlabelled.name, unlabelled.unlabelled = c.name+", heads", true
-		t.columns = append(t.columns, unlabelled, c)
+		unlabelled.Name, unlabelled.Unlabelled = c.Name+", heads", true
+		t.Columns = append(t.Columns, unlabelled, c)
 	}
 	// A row has as many cells of ours as figures are given for it: UAS and LAS for English, and then for Chinese.
 	entry := func(name, label, preset, settings string, published ...float64) {
-		r := row{name, label, make([]cell, len(t.columns))}
+		r := study.Row{Name: name, Label: label, Cells: make([]study.Cell, len(t.Columns))}
 		for c, figure := range published {
-			if r.cells[c].published = figure; preset != "" {
-				r.cells[c].trial = run(1, preset, settings, []string{englishVectors, "steps=2000"}[c/2])
+			if r.Cells[c].Published = figure; preset != "" {
+				r.Cells[c].Trial = study.Run(1, preset, settings, []string{englishVectors, "steps=2000"}[c/2])
 			}
 		}
-		t.rows = append(t.rows, r)
+		t.Rows = append(t.Rows, r)
 	}
 	entry("ballesteros", "Ballesteros et al. (2016)", "ballesteros2016", "", 93.56, 91.42, 87.65, 86.21)
 	entry("ballesteros-static", "The same, without exploration", "ballesteros2016", "explore=false", 0, 0)
@@ -53,16 +56,16 @@ func dependency() Table {
 	entry("biaffine-gold", "The same, with gold tags", "biaffine", goldTags, 0, 0)
 	entry("local-arc", "The chapter's local parser", "local-arc", "", 0, 0)
 	entry("ffnn-arc", "The lecture's feed-forward parser", "ffnn-arc", "", 0, 0)
-	t.claims = []claim{
-		{"the biaffine parser beats Andor's", "English", "biaffine", "andor"},
-		{"the biaffine parser beats Kiperwasser and Goldberg's", "English", "biaffine", "kiperwasser"},
-		{"the biaffine parser beats Kiperwasser and Goldberg's", "Chinese", "biaffine", "kiperwasser"},
-		{"exploration helps", "English", "ballesteros", "ballesteros-static"},
-		{"distillation helps", "English", "kuncoro-distilled", "kuncoro-hamming"},
-		{"soft heads help", "English", "cheng", "cheng-plain"},
-		{"the lower tasks help", "English", "hashimoto", "hashimoto-single"},
+	t.Claims = []study.Claim{
+		{Text: "the biaffine parser beats Andor's", Column: "English", Better: "biaffine", Worse: "andor"},
+		{Text: "the biaffine parser beats Kiperwasser and Goldberg's", Column: "English", Better: "biaffine", Worse: "kiperwasser"},
+		{Text: "the biaffine parser beats Kiperwasser and Goldberg's", Column: "Chinese", Better: "biaffine", Worse: "kiperwasser"},
+		{Text: "exploration helps", Column: "English", Better: "ballesteros", Worse: "ballesteros-static"},
+		{Text: "distillation helps", Column: "English", Better: "kuncoro-distilled", Worse: "kuncoro-hamming"},
+		{Text: "soft heads help", Column: "English", Better: "cheng", Worse: "cheng-plain"},
+		{Text: "the lower tasks help", Column: "English", Better: "hashimoto", Worse: "hashimoto-single"},
 	}
-	t.notes = []string{
+	t.Notes = []string{
 		"The lecture's Kuncoro row is a recurrent neural network grammar, whose phrase trees were converted, and not the distilled parser. `ewt` has no such trees to train it on.",
 		"The lecture lists Kiperwasser and Goldberg as graph-based, but its figures are those of their transition-based parser, and so is our run.",
 		"The figures that the lecture lacks are from NLP-progress and, for Hashimoto et al. without the lower tasks, from their paper.",

@@ -1,19 +1,21 @@
 package experiments
 
-func jointModelling() Table {
-	return Table{
-		Name: "joint-modelling", Title: "Do sparse features and a network help each other in one chart?", source: "Durrett and Klein (2015)",
-		columns: []column{phrasesColumn},
-		rows: []row{
-			{"sparse", "Sparse features", []cell{{0, sparseRules}}},
-			{"dense", "The network", []cell{{0, run(1, "durrett2015", englishVectors, "sparse=false")}}},
-			{"both", "Both", []cell{{91.1, jointRules}}},
+import "github.com/trellis/trellis/lib/study"
+
+func jointModelling() study.Table {
+	return study.Table{
+		Name: "joint-modelling", Title: "Do sparse features and a network help each other in one chart?", Source: "Durrett and Klein (2015)",
+		Columns: []study.Column{phrasesColumn},
+		Rows: []study.Row{
+			{Name: "sparse", Label: "Sparse features", Cells: []study.Cell{{Trial: sparseRules}}},
+			{Name: "dense", Label: "The network", Cells: []study.Cell{{Trial: study.Run(1, "durrett2015", englishVectors, "sparse=false")}}},
+			{Name: "both", Label: "Both", Cells: []study.Cell{{Published: 91.1, Trial: jointRules}}},
 		},
-		claims: []claim{
-			{"both beat sparse features alone", phrasesColumn.name, "both", "sparse"},
-			{"both beat the network alone", phrasesColumn.name, "both", "dense"},
+		Claims: []study.Claim{
+			{Text: "both beat sparse features alone", Column: phrasesColumn.Name, Better: "both", Worse: "sparse"},
+			{Text: "both beat the network alone", Column: phrasesColumn.Name, Better: "both", Worse: "dense"},
 		},
-		notes: []string{
+		Notes: []string{
 			evalbNote + " The lecture shows the two halves' figures only as a picture, so we give none for them.",
 			"The sparse half is `hall2014`, with its own schedule. The network reads GloVe, which it goes on training, and the tags.",
 			taggerNote, pruningNote, gloveNote,

@@ -1,38 +1,40 @@
 package experiments
 
-func ner() Table {
+import "github.com/trellis/trellis/lib/study"
+
+func ner() study.Table {
 	const glove = "vectors=glove"
-	entry := func(name, label string, published float64, ours trial) row {
-		return row{name, label, []cell{{published, ours}}}
+	entry := func(name, label string, published float64, ours study.Trial) study.Row {
+		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Published: published, Trial: ours}}}
 	}
-	return Table{
-		Name: "ner", Title: "What does a named-entity tagger need?", source: "Lample et al. (2016), as quoted in Durrett's lecture",
-		columns: []column{entityColumn},
-		rows: []row{
-			entry("collobert", "Collobert et al. (2011)*", 89.59, run(3, "window", bestCollobert, "features=caps,gazetteer")),
-			entry("lin", "Lin and Wu (2009)", 83.78, run(3, "lin2009", "clusters=none")),
-			entry("lin-clusters", "Lin and Wu (2009)*", 90.90, run(3, "lin2009")),
-			entry("huang", "Huang et al. (2015)*", 90.10, run(1, "huang2015", glove)),
-			entry("passos", "Passos et al. (2014)", 90.05, run(3, "passos2014", "infusion=false")),
-			entry("passos-lexicons", "Passos et al. (2014)*", 90.90, run(3, "passos2014")),
-			entry("luo", "Luo et al. (2015)* + gaz", 89.9, run(3, "luo2015", "linking=false")),
-			entry("luo-linking", "Luo et al. (2015)* + gaz + linking", 91.2, run(3, "luo2015")),
-			entry("chiu", "Chiu and Nichols (2015)", 90.69, run(1, "chiu2016", glove)),
-			entry("chiu-lexicons", "Chiu and Nichols (2015)*", 90.77, run(1, "chiu2016", glove, "features=caps,gazetteer")),
-			entry("lample-no-characters", "LSTM-CRF (no char)", 90.20, run(1, "lample2016", glove, "characters=none")),
-			entry("lample", "LSTM-CRF", 90.94, run(1, "lample2016", glove)),
+	return study.Table{
+		Name: "ner", Title: "What does a named-entity tagger need?", Source: "Lample et al. (2016), as quoted in Durrett's lecture",
+		Columns: []study.Column{entityColumn},
+		Rows: []study.Row{
+			entry("collobert", "Collobert et al. (2011)*", 89.59, study.Run(3, "window", bestCollobert, "features=caps,gazetteer")),
+			entry("lin", "Lin and Wu (2009)", 83.78, study.Run(3, "lin2009", "clusters=none")),
+			entry("lin-clusters", "Lin and Wu (2009)*", 90.90, study.Run(3, "lin2009")),
+			entry("huang", "Huang et al. (2015)*", 90.10, study.Run(1, "huang2015", glove)),
+			entry("passos", "Passos et al. (2014)", 90.05, study.Run(3, "passos2014", "infusion=false")),
+			entry("passos-lexicons", "Passos et al. (2014)*", 90.90, study.Run(3, "passos2014")),
+			entry("luo", "Luo et al. (2015)* + gaz", 89.9, study.Run(3, "luo2015", "linking=false")),
+			entry("luo-linking", "Luo et al. (2015)* + gaz + linking", 91.2, study.Run(3, "luo2015")),
+			entry("chiu", "Chiu and Nichols (2015)", 90.69, study.Run(1, "chiu2016", glove)),
+			entry("chiu-lexicons", "Chiu and Nichols (2015)*", 90.77, study.Run(1, "chiu2016", glove, "features=caps,gazetteer")),
+			entry("lample-no-characters", "LSTM-CRF (no char)", 90.20, study.Run(1, "lample2016", glove, "characters=none")),
+			entry("lample", "LSTM-CRF", 90.94, study.Run(1, "lample2016", glove)),
 			entry("linear-crf", "Linear CRF (not in the lecture)", 0, linearCRF),
 		},
-		claims: []claim{
-			{"phrase clusters help Lin and Wu's CRF", "Entities", "lin-clusters", "lin"},
-			{"lexicon infusion helps Passos's vectors", "Entities", "passos-lexicons", "passos"},
-			{"linking helps Luo's model", "Entities", "luo-linking", "luo"},
-			{"characters help the LSTM-CRF", "Entities", "lample", "lample-no-characters"},
-			{"lexicons help Chiu and Nichols's model", "Entities", "chiu-lexicons", "chiu"},
-			{"the LSTM-CRF beats the window network with gazetteers", "Entities", "lample", "collobert"},
-			{"the LSTM-CRF beats the linear CRF", "Entities", "lample", "linear-crf"},
+		Claims: []study.Claim{
+			{Text: "phrase clusters help Lin and Wu's CRF", Column: "Entities", Better: "lin-clusters", Worse: "lin"},
+			{Text: "lexicon infusion helps Passos's vectors", Column: "Entities", Better: "passos-lexicons", Worse: "passos"},
+			{Text: "linking helps Luo's model", Column: "Entities", Better: "luo-linking", Worse: "luo"},
+			{Text: "characters help the LSTM-CRF", Column: "Entities", Better: "lample", Worse: "lample-no-characters"},
+			{Text: "lexicons help Chiu and Nichols's model", Column: "Entities", Better: "chiu-lexicons", Worse: "chiu"},
+			{Text: "the LSTM-CRF beats the window network with gazetteers", Column: "Entities", Better: "lample", Worse: "collobert"},
+			{Text: "the LSTM-CRF beats the linear CRF", Column: "Entities", Better: "lample", Worse: "linear-crf"},
 		},
-		notes: []string{
+		Notes: []string{
 			"A star marks a system that used outside labelled data.",
 			"Our two rows for each of Lin, Passos and Luo differ in one setting: `clusters`, `infusion` and `linking`. So both of ours for Passos read gazetteers, though only one published row has a star.",
 			"1.5 million tokens of Wikipedia and Wikinews stand in for the text that Lin's clusters and Passos's vectors are learned from; Lin and Wu had 700 billion. Phrases are chosen by mutual information, in the place of Lin's query logs.",

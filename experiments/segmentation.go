@@ -1,31 +1,34 @@
 package experiments
 
-import "github.com/trellis/trellis/lib/corpus"
+import (
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/study"
+)
 
-func segmentation() Table {
+func segmentation() study.Table {
 	const (
 		bigrams   = "features=bigram,shape"
 		templates = "templates=words,shape,lower[-2]|lower[-1],lower[1]|lower[2],lower[-1]|lower[1]"
 	)
-	entry := func(name, label string, published float64, ours trial) row {
-		return row{name, label, []cell{{published, ours}}}
+	entry := func(name, label string, published float64, ours study.Trial) study.Row {
+		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Published: published, Trial: ours}}}
 	}
-	return Table{
-		Name: "segmentation", Title: "Where do Chinese words end?", source: "the manuals of UDPipe 1 (UD 2.5) and Stanza (UD 2.12); the lectures give none",
-		columns: []column{{name: "Words", corpus: "gsdsimp-zh", task: corpus.Segment}},
-		rows: []row{
-			entry("udpipe", "UDPipe 1", 90.3, trial{}),
-			entry("stanza", "Stanza", 92.14, trial{}),
-			entry("linear-crf", "Linear CRF", 0, run(3, "linear-crf", templates)),
-			entry("bilstm", "BiLSTM, WLL", 0, run(1, "bilstm", "layers=1 steps=3000", bigrams)),
-			entry("bilstm-crf", "BiLSTM-CRF", 0, run(1, "bilstm-crf", "layers=1 steps=3000", bigrams)),
-			entry("semi-crf", "Semi-Markov CRF", 0, run(1, "semi-crf", bigrams)),
+	return study.Table{
+		Name: "segmentation", Title: "Where do Chinese words end?", Source: "the manuals of UDPipe 1 (UD 2.5) and Stanza (UD 2.12); the lectures give none",
+		Columns: []study.Column{{Name: "Words", Corpus: "gsdsimp-zh", Task: corpus.Segment}},
+		Rows: []study.Row{
+			entry("udpipe", "UDPipe 1", 90.3, study.Trial{}),
+			entry("stanza", "Stanza", 92.14, study.Trial{}),
+			entry("linear-crf", "Linear CRF", 0, study.Run(3, "linear-crf", templates)),
+			entry("bilstm", "BiLSTM, WLL", 0, study.Run(1, "bilstm", "layers=1 steps=3000", bigrams)),
+			entry("bilstm-crf", "BiLSTM-CRF", 0, study.Run(1, "bilstm-crf", "layers=1 steps=3000", bigrams)),
+			entry("semi-crf", "Semi-Markov CRF", 0, study.Run(1, "semi-crf", bigrams)),
 		},
-		claims: []claim{
-			{"the CRF helps the BiLSTM", "Words", "bilstm-crf", "bilstm"},
-			{"the BiLSTM-CRF beats the linear CRF", "Words", "bilstm-crf", "linear-crf"},
-			{"scoring whole words helps", "Words", "semi-crf", "bilstm-crf"},
+		Claims: []study.Claim{
+			{Text: "the CRF helps the BiLSTM", Column: "Words", Better: "bilstm-crf", Worse: "bilstm"},
+			{Text: "the BiLSTM-CRF beats the linear CRF", Column: "Words", Better: "bilstm-crf", Worse: "linear-crf"},
+			{Text: "scoring whole words helps", Column: "Words", Better: "semi-crf", Worse: "bilstm-crf"},
 		},
-		notes: []string{"Our models tag characters, read pairs of them too, and have no pretrained vectors. They are given the sentence boundaries, which the published systems also predict."},
+		Notes: []string{"Our models tag characters, read pairs of them too, and have no pretrained vectors. They are given the sentence boundaries, which the published systems also predict."},
 	}
 }

@@ -1,20 +1,22 @@
 package experiments
 
-func srl() Table {
-	return Table{
-		Name: "srl", Title: "Who did what to whom?", source: collobertSource,
-		columns: []column{roleColumn},
-		rows: []row{
-			{"linear-crf", "Linear CRF", []cell{{0, linearForRoles}}},
-			{"window", "Window, SLL", []cell{{0, run(1, "window", bestCollobert, roleSettings)}}},
-			{"sentence-cnn", "Sentence network, SLL", []cell{{74.15, run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
-			{"he2017", "Highway LSTM (He et al. 2017)", []cell{{0, run(1, "he2017", "vectors=glove")}}},
+import "github.com/trellis/trellis/lib/study"
+
+func srl() study.Table {
+	return study.Table{
+		Name: "srl", Title: "Who did what to whom?", Source: collobertSource,
+		Columns: []study.Column{roleColumn},
+		Rows: []study.Row{
+			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles}}},
+			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: study.Run(1, "window", bestCollobert, roleSettings)}}},
+			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: study.Run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
+			{Name: "he2017", Label: "Highway LSTM (He et al. 2017)", Cells: []study.Cell{{Trial: study.Run(1, "he2017", "vectors=glove")}}},
 		},
-		claims: []claim{
-			{"the sentence network beats the window", "Roles", "sentence-cnn", "window"},
-			{"the highway LSTM beats the sentence network", "Roles", "he2017", "sentence-cnn"},
+		Claims: []study.Claim{
+			{Text: "the sentence network beats the window", Column: "Roles", Better: "sentence-cnn", Worse: "window"},
+			{Text: "the highway LSTM beats the sentence network", Column: "Roles", Better: "he2017", Worse: "sentence-cnn"},
 		},
-		notes: []string{
+		Notes: []string{
 			"Predicates are given, and include nouns and adjectives. `linear-crf` reads gold POS tags; the networks read GloVe.",
 			"`he2017` has 4 layers of 128, where the paper has 8 of 300. It also reads capitals and suffixes, writes IOBES in the place of IOB2, and starts from uniform rather than orthonormal weights.",
 			adamNote, gloveNote,

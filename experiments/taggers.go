@@ -1,24 +1,26 @@
 package experiments
 
-func taggers() Table {
+import "github.com/trellis/trellis/lib/study"
+
+func taggers() study.Table {
 	// Every network has GloVe, and those of the chunker its corpus's POS tags too.
-	both := func(name, label string, seeds int, preset, settings string) row {
-		return row{name, label, []cell{{0, run(seeds, preset, settings, "vectors=glove")}, {0, run(seeds, preset, settings, strongBiLSTM)}}}
+	both := func(name, label string, seeds int, preset, settings string) study.Row {
+		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(seeds, preset, settings, "vectors=glove")}, {Trial: study.Run(seeds, preset, settings, strongBiLSTM)}}}
 	}
-	chunks := func(name, label string, seeds int, preset, settings string) row {
+	chunks := func(name, label string, seeds int, preset, settings string) study.Row {
 		r := both(name, label, seeds, preset, settings)
-		r.cells[0] = cell{}
+		r.Cells[0] = study.Cell{}
 		return r
 	}
 	pos := posColumn
-	pos.publishedOn = ""
+	pos.PublishedOn = ""
 	bilstm := both("bilstm", "Bidirectional transducer", 3, "bilstm", "loss=wll")
-	bilstm.cells[0].seeds = 1
-	return Table{
-		Name: "taggers", Title: "How do the lectures' taggers compare on equal terms?", source: "the lectures describe these models, but give no figures for them",
-		columns: []column{pos, chunkColumn},
-		rows: []row{
-			{"linear-crf", "Linear CRF", []cell{{0, linearCRF}, {0, linearCRF}}},
+	bilstm.Cells[0].Seeds = 1
+	return study.Table{
+		Name: "taggers", Title: "How do the lectures' taggers compare on equal terms?", Source: "the lectures describe these models, but give no figures for them",
+		Columns: []study.Column{pos, chunkColumn},
+		Rows: []study.Row{
+			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearCRF}, {Trial: linearCRF}}},
 			chunks("ffnn-crf", "Feed-forward CRF, ±1", 3, "ffnn-crf", ""),
 			chunks("tanh-crf", "Tanh CRF, ±2", 1, "tanh-crf", ""),
 			chunks("encoder-decoder-unaligned", "Encoder-decoder", 1, "encoder-decoder", "aligned=false"),
@@ -35,15 +37,15 @@ func taggers() Table {
 			chunks("beam-local", "Beam tagger, local", 1, "beam-tagger", "loss=wll"),
 			chunks("beam-global", "Beam tagger, global", 1, "beam-tagger", "loss=sll"),
 		},
-		claims: []claim{
-			{"characters help", "POS", "bilstm-characters", "bilstm"},
-			{"the BiLSTM beats the linear CRF", "POS", "bilstm-characters", "linear-crf"},
-			{"the transducer beats the encoder-decoder", "Chunks", "lstm", "encoder-decoder-unaligned"},
-			{"reading both ways helps", "Chunks", "bilstm", "lstm"},
-			{"the CRF helps the BiLSTM", "Chunks", "bilstm-crf", "bilstm"},
-			{"the BiLSTM-CRF beats the linear CRF", "Chunks", "bilstm-crf", "linear-crf"},
-			{"normalising over the beam helps", "Chunks", "beam-global", "beam-local"},
+		Claims: []study.Claim{
+			{Text: "characters help", Column: "POS", Better: "bilstm-characters", Worse: "bilstm"},
+			{Text: "the BiLSTM beats the linear CRF", Column: "POS", Better: "bilstm-characters", Worse: "linear-crf"},
+			{Text: "the transducer beats the encoder-decoder", Column: "Chunks", Better: "lstm", Worse: "encoder-decoder-unaligned"},
+			{Text: "reading both ways helps", Column: "Chunks", Better: "bilstm", Worse: "lstm"},
+			{Text: "the CRF helps the BiLSTM", Column: "Chunks", Better: "bilstm-crf", Worse: "bilstm"},
+			{Text: "the BiLSTM-CRF beats the linear CRF", Column: "Chunks", Better: "bilstm-crf", Worse: "linear-crf"},
+			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local"},
 		},
-		notes: []string{"Every network reads GloVe. Every chunker reads the corpus's predicted POS tags.", gloveNote},
+		Notes: []string{"Every network reads GloVe. Every chunker reads the corpus's predicted POS tags.", gloveNote},
 	}
 }

@@ -1,27 +1,29 @@
 package experiments
 
+import "github.com/trellis/trellis/lib/study"
+
 const chapterSource = "Zhang's chapter describes these models, but gives no figures for them"
 
 // underBothTags is a row with a cell for each of tagColumns.
-func underBothTags(name, label, preset, settings string) row {
-	return row{name, label, []cell{{0, run(1, preset, settings, englishVectors)}, {0, run(1, preset, settings, goldTags, englishVectors)}}}
+func underBothTags(name, label, preset, settings string) study.Row {
+	return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(1, preset, settings, englishVectors)}, {Trial: study.Run(1, preset, settings, goldTags, englishVectors)}}}
 }
 
-func transitionModels() Table {
-	t := Table{
-		Name: "transition-models", Title: "How should a network read a parser's state?", source: chapterSource, columns: tagColumns,
-		rows: []row{
+func transitionModels() study.Table {
+	t := study.Table{
+		Name: "transition-models", Title: "How should a network read a parser's state?", Source: chapterSource, Columns: tagColumns,
+		Rows: []study.Row{
 			underBothTags("chen2014", "Model 1: 48 features", "chen2014", ""),
 			underBothTags("bilstm-transition", "Model 2: four BiLSTM states", "bilstm-transition", ""),
 			underBothTags("stack-lstm", "Model 3: stack LSTMs", "stack-lstm", ""),
 		},
-		notes: []string{"All three are arc-standard, trained locally and decoded greedily, and read GloVe.", punctuationNote, taggerNote, adamNote, gloveNote},
+		Notes: []string{"All three are arc-standard, trained locally and decoded greedily, and read GloVe.", punctuationNote, taggerNote, adamNote, gloveNote},
 	}
-	for _, c := range t.columns {
-		t.claims = append(t.claims,
-			claim{"Model 2 beats Model 1", c.name, "bilstm-transition", "chen2014"},
-			claim{"Model 3 beats Model 1", c.name, "stack-lstm", "chen2014"},
-			claim{"Model 3 beats Model 2", c.name, "stack-lstm", "bilstm-transition"})
+	for _, c := range t.Columns {
+		t.Claims = append(t.Claims,
+			study.Claim{Text: "Model 2 beats Model 1", Column: c.Name, Better: "bilstm-transition", Worse: "chen2014"},
+			study.Claim{Text: "Model 3 beats Model 1", Column: c.Name, Better: "stack-lstm", Worse: "chen2014"},
+			study.Claim{Text: "Model 3 beats Model 2", Column: c.Name, Better: "stack-lstm", Worse: "bilstm-transition"})
 	}
 	return t
 }

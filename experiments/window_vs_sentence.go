@@ -1,22 +1,24 @@
 package experiments
 
-func windowVsSentence() Table {
-	window, sentence := run(3, "window", bestCollobert), run(1, "sentence-cnn", bestCollobert)
-	t := Table{
-		Name: "window-vs-sentence", Title: "When does a tagger need to see the whole sentence?", source: collobertSource,
-		columns: []column{posColumn, chunkColumn, entityColumn, roleColumn},
-		rows: []row{
-			{"window", "Window approach", []cell{{97.20, window}, {93.63, window}, {88.67, window}, {0, run(1, "window", bestCollobert, roleSettings)}}},
-			{"sentence", "Sentence approach", []cell{{97.12, sentence}, {93.37, sentence}, {88.78, sentence}, {74.15, run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
+import "github.com/trellis/trellis/lib/study"
+
+func windowVsSentence() study.Table {
+	window, sentence := study.Run(3, "window", bestCollobert), study.Run(1, "sentence-cnn", bestCollobert)
+	t := study.Table{
+		Name: "window-vs-sentence", Title: "When does a tagger need to see the whole sentence?", Source: collobertSource,
+		Columns: []study.Column{posColumn, chunkColumn, entityColumn, roleColumn},
+		Rows: []study.Row{
+			{Name: "window", Label: "Window approach", Cells: []study.Cell{{Published: 97.20, Trial: window}, {Published: 93.63, Trial: window}, {Published: 88.67, Trial: window}, {Trial: study.Run(1, "window", bestCollobert, roleSettings)}}},
+			{Name: "sentence", Label: "Sentence approach", Cells: []study.Cell{{Published: 97.12, Trial: sentence}, {Published: 93.37, Trial: sentence}, {Published: 88.78, Trial: sentence}, {Published: 74.15, Trial: study.Run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
 		},
-		notes: []string{
+		Notes: []string{
 			"Both rows are NN+SLL+LM2, with GloVe standing in for LM2. The lecture finds them level, except on roles.",
 			"Our sentence network's filters start out favouring near words, which the paper's do not.",
 			adamNote, gloveNote,
 		},
 	}
-	for _, c := range t.columns {
-		t.claims = append(t.claims, claim{"the sentence approach beats the window", c.name, "sentence", "window"})
+	for _, c := range t.Columns {
+		t.Claims = append(t.Claims, study.Claim{Text: "the sentence approach beats the window", Column: c.Name, Better: "sentence", Worse: "window"})
 	}
 	return t
 }

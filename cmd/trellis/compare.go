@@ -11,6 +11,7 @@ import (
 	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/report"
 	"github.com/trellis/trellis/lib/view"
 )
 
@@ -31,21 +32,29 @@ func compareCommand() *cobra.Command {
 		}
 		var c *corpus.Corpus
 		if name == "" {
-			c, err = experiments.CorpusOrToy(ctx, log)
+			c, err = report.CorpusOrToy(ctx, log)
 		} else {
 			c, err = data.Load(ctx, name, "", log)
 		}
 		if err != nil {
 			return err
 		}
-		comparison, err := experiments.Compare(ctx, c, *profile, log)
+		comparison, err := report.Compare(ctx, c, *profile, log)
 		if err != nil {
 			return err
 		}
 		if err := view.WriteComparison(cmd.OutOrStdout(), comparison.Runs()...); err != nil {
 			return err
 		}
-		page, err := comparison.Page()
+		table, err := experiments.Find("wll-vs-sll")
+		if err != nil {
+			return err
+		}
+		recorded, err := table.Show()
+		if err != nil {
+			return err
+		}
+		page, err := comparison.Page(recorded)
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/trellis/trellis/experiments"
 	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/notebook"
+	"github.com/trellis/trellis/lib/report"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
 	"github.com/trellis/trellis/lib/view"
@@ -50,7 +51,7 @@ func reportRecorded(cmd *cobra.Command, out string) error {
 	} else {
 		fmt.Fprintln(cmd.ErrOrStderr(), "The report leaves out the lessons, since they are in Trellis's source, which is not here.")
 	}
-	return experiments.WriteSite(cmd.Context(), out, notebooks)
+	return report.WriteSite(cmd.Context(), out, experiments.Tables(), notebooks)
 }
 
 func reportRuns(ctx context.Context, out string, dirs []string) (err error) {
@@ -61,7 +62,7 @@ func reportRuns(ctx context.Context, out string, dirs []string) (err error) {
 		}
 		runs[i].Name = filepath.Base(dir) + ": " + runs[i].Name
 	}
-	return view.Site{Dir: out}.WritePage(ctx, "index", experiments.RunsPage(runs...))
+	return view.Site{Dir: out}.WritePage(ctx, "index", report.RunsPage(runs...))
 }
 
 func writePage(ctx context.Context, path string, page view.Page) error {

@@ -11,16 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trellis/trellis/experiments"
 	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
+	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
 )
 
 type sweepFlags struct {
 	trainFlags
-	runner experiments.Runner
+	runner study.Runner
 	axes   []string
 }
 
@@ -48,11 +48,11 @@ func sweepCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *sweepFlags) grid(name string) (experiments.Grid, error) {
-	grid := experiments.Grid{Preset: name, Settings: append([]string{}, f.settings...), Axes: []experiments.Axis{}}
+func (f *sweepFlags) grid(name string) (study.Grid, error) {
+	grid := study.Grid{Preset: name, Settings: append([]string{}, f.settings...), Axes: []study.Axis{}}
 	for _, text := range f.axes {
 		key, list, _ := strings.Cut(text, "=")
-		axis, separator := experiments.Axis{Key: strings.TrimSpace(key)}, ","
+		axis, separator := study.Axis{Key: strings.TrimSpace(key)}, ","
 		if strings.Contains(list, ";") {
 			separator = ";"
 		}

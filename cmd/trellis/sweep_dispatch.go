@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trellis/trellis/experiments"
+	"github.com/trellis/trellis/lib/study"
 )
 
 // dispatchFlags adds the flags that say where the runs of a table or a sweep are trained.
-func dispatchFlags(cmd *cobra.Command, d *experiments.Dispatch) {
+func dispatchFlags(cmd *cobra.Command, d *study.Dispatch) {
 	flags := cmd.Flags()
 	flags.IntVarP(&d.Jobs, "jobs", "j", 0, "train `n` runs at a time (default: one a core; one in all on a GPU, or if PJRT_NPROC is set)")
 	flags.BoolVar(&d.Slurm, "slurm", false, "submit the missing runs as a Slurm job array, with a job that collects the results")
@@ -22,7 +22,7 @@ func dispatchFlags(cmd *cobra.Command, d *experiments.Dispatch) {
 }
 
 // completeDispatch checks those flags, and has other processes repeat this one's command line.
-func completeDispatch(d *experiments.Dispatch) error {
+func completeDispatch(d *study.Dispatch) error {
 	switch {
 	case d.Jobs < 0:
 		return usageError{errors.New("--jobs must be at least 1")}
@@ -36,7 +36,7 @@ func completeDispatch(d *experiments.Dispatch) error {
 }
 
 func unlessDispatched(err error) error {
-	if errors.Is(err, experiments.ErrDispatched) {
+	if errors.Is(err, study.ErrDispatched) {
 		return nil
 	}
 	return err

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trellis/trellis/experiments"
+	"github.com/trellis/trellis/lib/study"
 )
 
 func slurm(t *testing.T, args ...string) string {
@@ -133,7 +133,7 @@ func TestSlurmGetsOnlyWhatIsMissing(t *testing.T) {
 	await(t, "the long run", func() bool { return strings.Contains(read(log), "epoch  1 ") })
 	slurm(t, "scancel", job+"_3")
 	drain()
-	if points := decode[experiments.Sweep](t, read(results)).Points; points[0].Unfinished || !points[1].Unfinished || !points[2].Unfinished {
+	if points := decode[study.Sweep](t, read(results)).Points; points[0].Unfinished || !points[1].Unfinished || !points[2].Unfinished {
 		t.Errorf("with two runs cancelled it collected %+v", points)
 	}
 	if !strings.Contains(read(table), "lacks runs for 1 of") || !strings.Contains(read(log), "interrupted") {
@@ -142,7 +142,7 @@ func TestSlurmGetsOnlyWhatIsMissing(t *testing.T) {
 
 	submit(2, sweep...)
 	drain()
-	collected := decode[experiments.Sweep](t, read(results))
+	collected := decode[study.Sweep](t, read(results))
 	if collected.Points[0].Settings[0] != "epochs=80" || collected.Test.Mean < 80 || !strings.Contains(read(log), "Resuming") || read(filepath.Join(out, "index.html")) == "" {
 		t.Errorf("it collected %+v, after %s", collected, read(log))
 	}

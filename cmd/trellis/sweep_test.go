@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/trellis/trellis/data"
-	"github.com/trellis/trellis/experiments"
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/lib/study"
 )
 
 // ownStore gives the programs that a test starts an empty store, and this machine's plugin and chart library.
@@ -42,7 +42,7 @@ func TestASweepInSeveralProcessesChoosesByDevAndOutlivesAFailure(t *testing.T) {
 		"--set", "epochs=2", "--set", "hidden=8", "--set", "batch=96", "--grid", "rate=0,1e38,0.05", "--grid", "loss=wll",
 	}
 	stdout, stderr := outputs(t, program(t, args...), 0)
-	sweep := decode[experiments.Sweep](t, stdout)
+	sweep := decode[study.Sweep](t, stdout)
 	var order []string
 	for _, p := range sweep.Points {
 		order = append(order, p.Settings[0])
@@ -58,7 +58,7 @@ func TestASweepInSeveralProcessesChoosesByDevAndOutlivesAFailure(t *testing.T) {
 	}
 
 	stdout, stderr = outputs(t, program(t, append(args, "--stored")...), 0)
-	if stored := decode[experiments.Sweep](t, stdout); stored.Points[0].Dev.Mean != sweep.Points[0].Dev.Mean || !stored.Points[2].Unfinished || stored.Test.Scores != nil || strings.Contains(stderr, "rain") {
+	if stored := decode[study.Sweep](t, stdout); stored.Points[0].Dev.Mean != sweep.Points[0].Dev.Mean || !stored.Points[2].Unfinished || stored.Test.Scores != nil || strings.Contains(stderr, "rain") {
 		t.Errorf("from the store alone it gave %s, and said %s", stdout, stderr)
 	}
 }

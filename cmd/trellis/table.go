@@ -14,11 +14,12 @@ import (
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
 )
 
 type tableFlags struct {
-	runner                         experiments.Runner
+	runner                         study.Runner
 	run, record, asJSON            bool
 	format                         string
 	rows, tasks, headings, corpora []string
@@ -50,7 +51,9 @@ func tableCommand() *cobra.Command {
 			f.format = "json"
 		}
 		if f.record {
-			f.run, f.runner.Record = true, "reports"
+			f.run = true
+			f.runner.Record = "reports"
+			f.runner.Tables = experiments.Tables()
 		}
 		f.run = f.run || f.runner.Slurm || f.runner.Stored
 		if err := completeDispatch(&f.runner.Dispatch); err != nil {
@@ -81,7 +84,7 @@ func tableCommand() *cobra.Command {
 }
 
 // choose gives the part of a table that the flags ask for.
-func (f tableFlags) choose(name string) (experiments.Table, error) {
+func (f tableFlags) choose(name string) (study.Table, error) {
 	t, err := experiments.Find(name)
 	switch {
 	case err != nil:

@@ -1,4 +1,4 @@
-package experiments
+package report
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
 )
 
@@ -22,23 +23,23 @@ const curvesAChart = 6
 
 var fileFormats = []struct{ name, extension string }{{"CSV", "csv"}, {"Markdown", "md"}, {"LaTeX", "tex"}}
 
-func downloads(t Table) (files []view.Link) {
+func downloads(t study.Table) (files []view.Link) {
 	for _, format := range fileFormats {
 		files = append(files, view.Link{Text: format.name, Target: "tables/" + t.Name + "." + format.extension})
 	}
 	return files
 }
 
-func errorsLink(t Table) view.Link {
+func errorsLink(t study.Table) view.Link {
 	return view.Link{Text: "its models' errors", Target: t.Name + "-errors.html"}
 }
 
 // writeTable writes a table's two pages, and its files.
-func (s site) writeTable(ctx context.Context, t Table) error {
+func (s site) writeTable(ctx context.Context, t study.Table) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	shown, err := t.fill(s.recorded, nil)
+	shown, err := t.Fill(s.recorded, nil)
 	if err != nil {
 		return err
 	}
@@ -52,12 +53,12 @@ func (s site) writeTable(ctx context.Context, t Table) error {
 		Intro: "A few short dev sentences that each model gets wrong, with its first seed. They are picked by their length, and are no sample of its errors.",
 	}
 	mistakes.Sections = []view.Section{{Views: []view.View{view.Links("Results", view.Link{Text: t.Title, Target: s.tableTarget(t.Name)})}}}
-	for c, column := range t.columns {
-		if t.repeats(c) {
+	for c, column := range t.Columns {
+		if repeats(t, c) {
 			continue
 		}
 		runs := firstSeeds(shown, c)
-		title := column.name + " on " + column.corpusName()
+		title := column.Name + " on " + column.CorpusName()
 		if trained := withOwnCurves(runs); trained != nil {
 			section := view.Section{Title: "Learning curves: " + title, Text: "The first seed of each row."}
 			for some := range slices.Chunk(trained, evenShare(len(trained), curvesAChart)) {
@@ -65,7 +66,7 @@ func (s site) writeTable(ctx context.Context, t Table) error {
 			}
 			results.Sections = append(results.Sections, section)
 		}
-		mistakes.Sections = append(mistakes.Sections, mistakesSection(title, column.corpus, runs))
+		mistakes.Sections = append(mistakes.Sections, mistakesSection(title, column.Corpus, runs))
 	}
 	if err := s.WritePage(ctx, t.Name, results); err != nil {
 		return err
@@ -81,7 +82,7 @@ func (s site) writeTable(ctx context.Context, t Table) error {
 
 // checkDownloads fails if one of a table's files is there without the page that is written before it.
 // Those files have no mark that shows who wrote them.
-func (s site) checkDownloads(t Table) error {
+func (s site) checkDownloads(t study.Table) error {
 	if _, err := os.Stat(filepath.Join(s.Dir, s.tableTarget(t.Name))); err == nil {
 		return nil
 	}
@@ -95,10 +96,10 @@ func (s site) checkDownloads(t Table) error {
 }
 
 // repeats reports whether an earlier column has the same runs, by another measure.
-func (t Table) repeats(c int) bool {
+func repeats(t study.Table, c int) bool {
 	for earlier := range c {
-		if !slices.ContainsFunc(t.rows, func(r row) bool { return r.cells[earlier].trial != r.cells[c].trial }) &&
-			t.columns[earlier].corpusName() == t.columns[c].corpusName() && t.columns[earlier].task == t.columns[c].task {
+		if !slices.ContainsFunc(t.Rows, func(r study.Row) bool { return r.Cells[earlier].Trial != r.Cells[c].Trial }) &&
+			t.Columns[earlier].CorpusName() == t.Columns[c].CorpusName() && t.Columns[earlier].Task == t.Columns[c].Task {
 			return true
 		}
 	}

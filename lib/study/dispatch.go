@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"cmp"
@@ -14,13 +14,13 @@ import (
 	"github.com/pbnjay/memory"
 
 	"github.com/trellis/trellis"
-	"github.com/trellis/trellis/experiments/internal/batch"
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/internal/machine"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
+	"github.com/trellis/trellis/lib/study/internal/batch"
 	"github.com/trellis/trellis/lib/xla"
 )
 
@@ -93,7 +93,7 @@ func (r *Runner) survey(ctx context.Context, tasks []task) (lacking []batch.Run,
 			return nil, 0, fmt.Errorf("%s: %w", t, err)
 		}
 		guess := model.Pick(r.Profile, time.Minute, 5*time.Minute, time.Hour).Seconds()
-		if t.column.task == corpus.Dependency || t.column.task == corpus.Constituency {
+		if t.column.Task == corpus.Dependency || t.column.Task == corpus.Constituency {
 			guess *= 2
 		}
 		for _, seed := range seeds {
@@ -162,7 +162,7 @@ func (r *Runner) submit(ctx context.Context, tasks []task, lacking []batch.Run) 
 	hash := sha256.New()
 	fmt.Fprintln(hash, r.Profile, trellis.Fingerprint())
 	for _, t := range tasks {
-		if fmt.Fprintln(hash, t.key, t.column.folder, t.seeds); t.given != nil {
+		if fmt.Fprintln(hash, t.Key, t.column.Folder, t.seeds); t.given != nil {
 			fmt.Fprintln(hash, t.given.settings, t.given.corpus.Hash())
 		}
 	}

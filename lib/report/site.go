@@ -1,4 +1,6 @@
-package experiments
+// Package report writes results as pages that open offline: the site of the recorded tables, the page of a user's
+// own runs, and the comparison of WLL with SLL that "make run" gives.
+package report
 
 import (
 	"context"
@@ -15,8 +17,8 @@ import (
 	"github.com/trellis/trellis/lib/notebook/export"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 	"github.com/trellis/trellis/lib/preset"
+	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
-	"github.com/trellis/trellis/reports"
 )
 
 const homePage = "index.html"
@@ -24,8 +26,8 @@ const homePage = "index.html"
 // A site is the report of the recorded results while it is being written.
 type site struct {
 	view.Site
-	recorded figures
-	tables   []Table
+	recorded study.Figures
+	tables   []study.Table
 	presets  []preset.Preset
 	lessons  map[string]string // their files, by name
 }
@@ -33,10 +35,10 @@ type site struct {
 // WriteSite writes the recorded results into a folder, as pages that open offline: index.html, which maps the lectures
 // to lessons, presets and tables; a page of results and a page of errors for each table; and the lessons in the folder
 // notebooks, unless that is "".
-func WriteSite(ctx context.Context, dir, notebooks string) error {
-	s := site{Site: view.Site{Dir: dir}, tables: Tables(), presets: preset.List(), lessons: map[string]string{}}
+func WriteSite(ctx context.Context, dir string, tables []study.Table, notebooks string) error {
+	s := site{Site: view.Site{Dir: dir}, tables: tables, presets: preset.List(), lessons: map[string]string{}}
 	var err error
-	if s.recorded, err = readRecorded(reports.Files); err != nil {
+	if s.recorded, err = study.Recorded(); err != nil {
 		return err
 	}
 	if notebooks != "" {
@@ -100,13 +102,13 @@ func (s site) index() view.Page {
 	return page
 }
 
-func (s site) progress(t Table) (done, planned int) {
-	for r := range t.rows {
-		for c := range t.columns {
-			if t.key(r, c).preset != "" {
+func (s site) progress(t study.Table) (done, planned int) {
+	for r := range t.Rows {
+		for c := range t.Columns {
+			if t.Rows[r].Cells[c].Preset != "" {
 				planned++
 			}
-			if s.recorded[t.key(r, c)] != nil {
+			if s.recorded[t.Key(r, c)] != nil {
 				done++
 			}
 		}
@@ -130,7 +132,7 @@ func (s site) lessonTarget(name string) string {
 }
 
 func (s site) tableTarget(name string) string {
-	if !slices.ContainsFunc(s.tables, func(t Table) bool { return t.Name == name }) {
+	if !slices.ContainsFunc(s.tables, func(t study.Table) bool { return t.Name == name }) {
 		return ""
 	}
 	return name + ".html"
@@ -148,8 +150,8 @@ func (s site) presetsPage() view.Page {
 	for _, p := range s.presets {
 		var tables []string
 		for _, t := range s.tables {
-			if slices.ContainsFunc(t.rows, func(r row) bool {
-				return slices.ContainsFunc(r.cells, func(c cell) bool { return c.preset == p.Name })
+			if slices.ContainsFunc(t.Rows, func(r study.Row) bool {
+				return slices.ContainsFunc(r.Cells, func(c study.Cell) bool { return c.Preset == p.Name })
 			}) {
 				tables = append(tables, t.Name)
 			}

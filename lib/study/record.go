@@ -1,9 +1,8 @@
-package experiments
+package study
 
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/reports"
 )
 
 // A report is the file of one table's recorded runs. The rest of the table is in its plan.
@@ -30,14 +30,18 @@ type entry struct {
 	Runs     []result.Run `json:"runs"`
 }
 
-// readRecorded gathers the figures of all the reports in a folder.
-func readRecorded(folder fs.FS) (figures, error) {
-	recorded := figures{}
-	for _, t := range Tables() {
-		content, err := fs.ReadFile(folder, t.Name+".json")
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
+// Recorded gives the figures that the project has recorded.
+func Recorded() (Figures, error) { return readRecorded(reports.Files) }
+
+// readRecorded gathers the figures of all the reports in a folder. The benchmark's, which has no entries, adds none.
+func readRecorded(folder fs.FS) (Figures, error) {
+	recorded := Figures{}
+	files, err := fs.Glob(folder, "*.json")
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		content, err := fs.ReadFile(folder, file)
 		var r report
 		if err == nil {
 			err = json.Unmarshal(content, &r)
@@ -46,17 +50,17 @@ func readRecorded(folder fs.FS) (figures, error) {
 			err = fmt.Errorf("format version %d is newer than this Trellis", r.FormatVersion)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("the report %s.json: %w", t.Name, err)
+			return nil, fmt.Errorf("the report %s: %w", file, err)
 		}
 		for _, e := range r.Entries {
-			recorded[key{e.Preset, e.Settings, e.Corpus, e.Task}] = summarise(e.Runs, mainScore)
+			recorded[Key{e.Preset, e.Settings, e.Corpus, e.Task}] = summarise(e.Runs, mainScore)
 		}
 	}
 	return recorded, nil
 }
 
 // record adds a figure to the reports in a folder, in the place of any that measured the same.
-func record(folder string, k key, figure *result.Figure) error {
+func record(folder string, tables []Table, k Key, figure *result.Figure) error {
 	lock, err := cache.Path("reports")
 	if err != nil {
 		return err
@@ -71,11 +75,11 @@ func record(folder string, k key, figure *result.Figure) error {
 		return err
 	}
 	recorded[k] = figure
-	for _, t := range Tables() {
+	for _, t := range tables {
 		r, owns := report{FormatVersion: result.FormatVersion, Table: t.Name}, false
-		for row := range t.rows {
-			for column := range t.columns {
-				if own := t.key(row, column); recorded[own] != nil {
+		for row := range t.Rows {
+			for column := range t.Columns {
+				if own := t.Key(row, column); recorded[own] != nil {
 					r.Entries = append(r.Entries, entry{own.preset, own.settings, own.corpus, own.task, recorded[own].Runs})
 					owns = owns || own == k
 					delete(recorded, own)

@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"slices"
@@ -36,12 +36,12 @@ func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
 	if len(changes) > 0 {
 		run.Notes = slices.Concat(run.Notes, []string{"After training it was decoded with " + strings.Join(changes, " ") + "."}, m.Notes())
 	}
-	if slices.Contains(in.decoding, diagnose) {
+	if slices.Contains(in.decoding, Diagnose) {
 		if run.Diagnosis, err = model.Diagnose(m, in.corpus.Test); err != nil {
 			return run, err
 		}
 	}
-	if parser, ok := m.(*conparser.Model); ok && slices.Contains(in.decoding, attach) {
+	if parser, ok := m.(*conparser.Model); ok && slices.Contains(in.decoding, Attach) {
 		if run.Attachment, err = parser.Attachment(in.corpus.Test); err != nil {
 			return run, err
 		}

@@ -1,4 +1,4 @@
-package experiments
+package report
 
 import (
 	"cmp"
@@ -58,12 +58,8 @@ func (c *Comparison) Runs() []result.Run {
 	return runs
 }
 
-// Page is the report of the comparison, with the recorded table wll-vs-sll under it.
-func (c *Comparison) Page() (view.Page, error) {
-	recorded, err := wllVsSLL().Show()
-	if err != nil {
-		return view.Page{}, err
-	}
+// Page is the report of the comparison, with a table of recorded runs under it.
+func (c *Comparison) Page(recorded result.Table) (view.Page, error) {
 	common, err := c.commonTags()
 	if err != nil {
 		return view.Page{}, err

@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"context"
@@ -35,16 +35,16 @@ func TestACellReadsPredictedTagsAndLearnedVectors(t *testing.T) {
 		return c
 	}
 
-	col, gold := column{corpus: "toy", task: corpus.NER}, data.Must("toy").Test
+	col, gold := Column{Corpus: "toy", Task: corpus.NER}, data.Must("toy").Test
 	bare := must(data.Load(t.Context(), "toy", corpus.NER, nil))
 	for _, split := range [][]corpus.Sentence{bare.Train, bare.Dev, bare.Test} {
 		for i := range split {
 			split[i].POS = nil
 		}
 	}
-	runner := Runner{Profile: model.Quick, Log: io.Discard, corpora: map[column]*corpus.Corpus{col: bare}}
-	settings := "features=caps,pos,chunk " + rankingVectors
-	in := must(runner.inputs(t.Context(), task{key: key{settings: settings}, column: col}))
+	runner := Runner{Profile: model.Quick, Log: io.Discard, corpora: map[Column]*corpus.Corpus{col: bare}}
+	settings := "features=caps,pos,chunk " + RankingVectors
+	in := must(runner.inputs(t.Context(), task{Key: Key{settings: settings}, column: col}))
 
 	right, words := 0, 0
 	for i, s := range in.corpus.Test {
@@ -72,7 +72,7 @@ func TestACellReadsPredictedTagsAndLearnedVectors(t *testing.T) {
 	if run.Settings[0].Value != "ranking-lm" || run.Name != "window (vectors=ranking-lm)" {
 		t.Errorf("the record has %v, under the name %q", run.Settings, run.Name)
 	}
-	if !dependent([]string{"features=pos"}, bare) || !dependent([]string{rankingVectors}, bare) || dependent([]string{"features=chunk"}, bare) {
+	if !dependent([]string{"features=pos"}, bare) || !dependent([]string{RankingVectors}, bare) || dependent([]string{"features=chunk"}, bare) {
 		t.Error("the wrong cells count as dependent")
 	}
 }

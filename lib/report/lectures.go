@@ -1,4 +1,4 @@
-package experiments
+package report
 
 // A topic is a section or a table of a lecture, and where Trellis takes it up. Its lists are separated by spaces,
 // and name lessons by their files.

@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"cmp"
@@ -9,6 +9,9 @@ import (
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/view"
 )
+
+// mostCurves is as many lines as have colours of their own in a chart.
+const mostCurves = 6
 
 func (s Sample) String() string {
 	if len(s.Scores) < 2 {
@@ -95,7 +98,7 @@ func (s Sweep) Page() view.Page {
 		page.Sections = append(page.Sections, section)
 	}
 	page.Sections = append(page.Sections, view.Section{
-		Title: "Learning curves", Text: "The first seed of the best points.", Views: []view.View{view.Curves(best[:min(curvesAChart, len(best))]...)},
+		Title: "Learning curves", Text: "The first seed of the best points.", Views: []view.View{view.Curves(best[:min(mostCurves, len(best))]...)},
 	})
 	return page
 }

@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"cmp"
@@ -125,7 +125,7 @@ func (r *Runner) Sweep(ctx context.Context, g Grid, c *corpus.Corpus) (Sweep, er
 	var tasks []task
 	for _, point := range g.points() {
 		tasks = append(tasks, task{
-			key:   key{g.Preset, strings.Join(point, " "), c.Name, c.Task},
+			Key:   Key{g.Preset, strings.Join(point, " "), c.Name, c.Task},
 			given: &inputs{settings: slices.Concat(g.Settings, point), corpus: c}, seeds: cmp.Or(r.Seeds, 1),
 		})
 	}

@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"cmp"
@@ -27,8 +27,9 @@ type Runner struct {
 	// Cells that have a recorded figure are then left alone, unless Again is set.
 	Record string
 	Again  bool
+	Tables []Table // all the project's, since a figure is recorded with the first table that shows it
 
-	corpora map[column]*corpus.Corpus
+	corpora map[Column]*corpus.Corpus
 }
 
 // Run trains what the store lacks of a table, and gives the table with the user's figures beside the recorded ones.
@@ -48,7 +49,7 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 	if err != nil {
 		return result.Table{}, err
 	}
-	yours, unfinished := figures{}, 0
+	yours, unfinished := Figures{}, 0
 	var failures []error
 	err = r.perform(ctx, r.cells(t, recorded), func(cell task, runs []result.Run, err error) error {
 		switch {
@@ -56,11 +57,11 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 			unfinished++
 		case err != nil:
 			failures = append(failures, fmt.Errorf("%s: %w", cell, err))
-		case r.Record == "" || cell.column.folder != "":
-			yours[cell.key] = summarise(runs, mainScore)
+		case r.Record == "" || cell.column.Folder != "":
+			yours[cell.Key] = summarise(runs, mainScore)
 		default:
-			recorded[cell.key] = summarise(runs, mainScore)
-			return record(r.Record, cell.key, recorded[cell.key])
+			recorded[cell.Key] = summarise(runs, mainScore)
+			return record(r.Record, r.Tables, cell.Key, recorded[cell.Key])
 		}
 		return nil
 	})
@@ -71,23 +72,23 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 		return result.Table{}, err
 	}
 	if unfinished > 0 {
-		t.notes = append([]string{fmt.Sprintf("Your store lacks runs for %d of this table's figures.", unfinished)}, t.notes...)
+		t.Notes = append([]string{fmt.Sprintf("Your store lacks runs for %d of this table's figures.", unfinished)}, t.Notes...)
 	}
 	if r.Profile != model.Standard {
-		t.notes = append([]string{fmt.Sprintf("Your runs are at the %s profile; the recorded ones are at the standard profile.", r.Profile)}, t.notes...)
+		t.Notes = append([]string{fmt.Sprintf("Your runs are at the %s profile; the recorded ones are at the standard profile.", r.Profile)}, t.Notes...)
 	}
-	return t.fill(recorded, yours)
+	return t.Fill(recorded, yours)
 }
 
 // cells lists a table's distinct cells, column by column.
-func (r *Runner) cells(t Table, recorded figures) (tasks []task) {
-	for c, column := range t.columns {
-		for i, row := range t.rows {
-			k := t.key(i, c)
-			if k.preset == "" || slices.ContainsFunc(tasks, func(t task) bool { return t.key == k }) {
+func (r *Runner) cells(t Table, recorded Figures) (tasks []task) {
+	for c, column := range t.Columns {
+		for i, row := range t.Rows {
+			k := t.Key(i, c)
+			if k.preset == "" || slices.ContainsFunc(tasks, func(t task) bool { return t.Key == k }) {
 				continue
 			}
-			cell := task{key: k, column: column, seeds: cmp.Or(r.Seeds, row.cells[c].seeds)}
+			cell := task{Key: k, column: column, seeds: cmp.Or(r.Seeds, row.Cells[c].Seeds)}
 			if twin := recorded[k]; twin != nil && r.Profile == model.Standard {
 				cell.seconds, cell.skipped = twin.Seconds, r.Record != "" && !r.Again
 			}

@@ -1,4 +1,4 @@
-package experiments
+package report
 
 import (
 	"os"
@@ -8,11 +8,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/trellis/trellis/experiments"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
 )
 
@@ -22,33 +24,40 @@ func TestEveryPresetTableAndLessonIsInTheIndex(t *testing.T) {
 			t.Errorf("add the preset %s to a topic in lectures.go", p.Name)
 		}
 	}
-	for _, table := range Tables() {
+	for _, table := range experiments.Tables() {
 		if !indexed(table.Name, func(t topic) string { return t.tables }) {
 			t.Errorf("add the table %s to a topic in lectures.go", table.Name)
 		}
 	}
-	for _, path := range must(filepath.Glob("../notebooks/[0-9][0-9]-*.ipynb")) {
+	for _, path := range must(filepath.Glob("../../notebooks/[0-9][0-9]-*.ipynb")) {
 		if !indexed(strings.TrimSuffix(filepath.Base(path), ".ipynb"), func(t topic) string { return t.lessons }) {
 			t.Errorf("add the lesson %s to a topic in lectures.go", path)
 		}
 	}
 }
 
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 func TestTheSiteLinksOnlyWhatExistsAndQuotesOnlyOpenCorpora(t *testing.T) {
 	quoting := func(word string) *result.Figure {
 		gold := corpus.Sentence{Words: []string{word}, POS: []string{"NOUN"}}
 		mistake := result.Mistake{Gold: gold, Predicted: corpus.Sentence{Words: gold.Words, POS: []string{"VERB"}}}
-		return summarise([]result.Run{{Task: corpus.POS, Mistakes: []result.Mistake{mistake}}}, mainScore)
+		return &result.Figure{Runs: []result.Run{{Task: corpus.POS, Mistakes: []result.Mistake{mistake}}}}
 	}
-	table := Table{Name: "taggers", columns: []column{posColumn, chunkColumn}, rows: []row{
-		{"new", "New", []cell{{0, run(1, "window")}, {0, run(1, "window")}}}, {"old", "Old", []cell{{0, run(1, "lstm")}, {}}},
+	table := study.Table{Name: "taggers", Columns: []study.Column{{Name: "POS", Corpus: "ewt", Task: corpus.POS}, {Name: "Chunks", Corpus: "conll2000", Task: corpus.Chunk}}, Rows: []study.Row{
+		{Name: "new", Label: "New", Cells: []study.Cell{{Trial: study.Run(1, "window")}, {Trial: study.Run(1, "window")}}}, {Name: "old", Label: "Old", Cells: []study.Cell{{Trial: study.Run(1, "lstm")}, {}}},
 	}}
 	lesson := filepath.Join(t.TempDir(), "lesson.ipynb")
 	must(0, ipynb.New(ipynb.Cell{Type: ipynb.Markdown, Source: "[again](00-start-here.ipynb)"}).WriteFile(lesson))
 	s := site{
-		Site: view.Site{Dir: t.TempDir()}, tables: []Table{table}, presets: preset.List()[:2], lessons: map[string]string{"00-start-here": lesson},
-		recorded: figures{
-			table.key(0, 0): quoting("quotable"), table.key(0, 1): quoting("licensed"), table.key(1, 0): summarise([]result.Run{{}}, mainScore),
+		Site: view.Site{Dir: t.TempDir()}, tables: []study.Table{table}, presets: preset.List()[:2], lessons: map[string]string{"00-start-here": lesson},
+		recorded: study.Figures{
+			table.Key(0, 0): quoting("quotable"), table.Key(0, 1): quoting("licensed"), table.Key(1, 0): {Runs: []result.Run{{}}},
 		},
 	}
 	must(0, s.write(t.Context()))
@@ -88,5 +97,16 @@ func TestOwnRunsShowHowTheyDifferAndWhatTheyGain(t *testing.T) {
 	}
 	if rows := gains(runs); len(rows) != 1 || rows[0][1] != "+25.00" {
 		t.Errorf("they gain %v", rows)
+	}
+}
+
+func TestWithoutTheCorpusTheComparisonUsesToy(t *testing.T) {
+	// A cache folder that cannot be made fails before any download is tried.
+	blocked := filepath.Join(t.TempDir(), "file")
+	must(0, os.WriteFile(blocked, nil, 0o600))
+	t.Setenv("TRELLIS_HOME", blocked)
+	var log strings.Builder
+	if c := must(CorpusOrToy(t.Context(), &log)); !c.Synthetic || !strings.Contains(log.String(), "not a directory") {
+		t.Errorf("got %s, after %q", c.Name, log.String())
 	}
 }

@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"context"
@@ -18,12 +18,12 @@ import (
 	"github.com/trellis/trellis/lib/store"
 )
 
-// Some cells read what another model makes: the vectors of our ranking language model, which a table asks for with this
-// setting, or predicted tags for a feature that their corpus has no column for.
-const (
-	rankingVectors = "vectors=ranking-lm"
-	rankingFile    = "ranking-lm.txt"
-)
+// Some cells read what another model makes: the vectors of our ranking language model, in a file of this name,
+// or predicted tags for a feature that their corpus has no column for.
+const rankingFile = "ranking-lm.txt"
+
+// RankingVectors is the setting with which a cell asks for the vectors of our ranking language model.
+const RankingVectors = "vectors=ranking-lm"
 
 // makers are the models that make them, and what those learn from.
 var makers = struct {
@@ -62,7 +62,7 @@ func missingLayers(settings []string, c *corpus.Corpus) (missing []corpus.Task) 
 }
 
 func dependent(settings []string, c *corpus.Corpus) bool {
-	return slices.Contains(settings, rankingVectors) || missingLayers(settings, c) != nil
+	return slices.Contains(settings, RankingVectors) || missingLayers(settings, c) != nil
 }
 
 func (r *Runner) inputs(ctx context.Context, t task) (in inputs, err error) {
@@ -75,7 +75,7 @@ func (r *Runner) inputs(ctx context.Context, t task) (in inputs, err error) {
 			return in, err
 		}
 	}
-	if i := slices.Index(in.settings, rankingVectors); i >= 0 {
+	if i := slices.Index(in.settings, RankingVectors); i >= 0 {
 		path, err := r.learnVectors(ctx)
 		in.settings[i] = "vectors=" + path
 		return in, err

@@ -1,4 +1,4 @@
-package experiments
+package study
 
 import (
 	"context"
@@ -15,8 +15,8 @@ import (
 
 // A task is a preset with settings on a corpus, to be run with the seeds from 1: a table's cell, or a point of a sweep.
 type task struct {
-	key
-	column  column
+	Key
+	column  Column
 	given   *inputs // a sweep's; those of a cell follow from its settings and column
 	seeds   int
 	seconds float64 // that a run is expected to take; 0 if unknown
@@ -28,24 +28,24 @@ func (t task) String() string {
 	return strings.TrimSpace(t.preset+" "+t.settings) + " on " + t.corpus
 }
 
-func (r *Runner) load(ctx context.Context, c column) (loaded *corpus.Corpus, err error) {
+func (r *Runner) load(ctx context.Context, c Column) (loaded *corpus.Corpus, err error) {
 	if loaded = r.corpora[c]; loaded != nil {
 		return loaded, nil
 	}
-	if c.folder != "" {
-		loaded, err = data.LoadLicensed(c.corpus, c.folder, c.task)
+	if c.Folder != "" {
+		loaded, err = data.LoadLicensed(c.Corpus, c.Folder, c.Task)
 	} else {
-		loaded, err = data.Load(ctx, c.corpus, c.task, r.Log)
+		loaded, err = data.Load(ctx, c.Corpus, c.Task, r.Log)
 	}
-	if err == nil && c.every > 0 {
+	if err == nil && c.Every > 0 {
 		var some []corpus.Sentence
-		for lot := range slices.Chunk(loaded.Train, c.every) {
+		for lot := range slices.Chunk(loaded.Train, c.Every) {
 			some = append(some, lot[0])
 		}
-		loaded.Name, loaded.Train = c.corpusName(), some
+		loaded.Name, loaded.Train = c.CorpusName(), some
 	}
 	if r.corpora == nil {
-		r.corpora = map[column]*corpus.Corpus{}
+		r.corpora = map[Column]*corpus.Corpus{}
 	}
 	r.corpora[c] = loaded
 	return loaded, err
@@ -120,7 +120,7 @@ func (r *Runner) lackingSeeds(ctx context.Context, t task) (seeds []int, err err
 		}
 	} else {
 		in.settings, _ = phases(t.settings)
-		in.settings = slices.DeleteFunc(in.settings, func(s string) bool { return s == rankingVectors })
+		in.settings = slices.DeleteFunc(in.settings, func(s string) bool { return s == RankingVectors })
 	}
 	for seed := 1; seed <= t.seeds; seed++ {
 		recipe, err := r.recipe(t.preset, seed, in.settings)
@@ -155,7 +155,7 @@ func (r *Runner) makersAreStored(ctx context.Context, t task) (bool, error) {
 	}
 	all := true
 	for _, layer := range missingLayers(settings, c) {
-		teacher, err := r.load(ctx, column{corpus: makers.teachers[layer], task: layer})
+		teacher, err := r.load(ctx, Column{Corpus: makers.teachers[layer], Task: layer})
 		if err != nil {
 			return false, err
 		}
@@ -164,7 +164,7 @@ func (r *Runner) makersAreStored(ctx context.Context, t task) (bool, error) {
 			return false, err
 		}
 	}
-	if !slices.Contains(settings, rankingVectors) {
+	if !slices.Contains(settings, RankingVectors) {
 		return all, nil
 	}
 	text, err := makers.text(ctx, r.Log)

@@ -1,0 +1,144 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/result"
+)
+
+// A Key says what a figure measures, whichever tables show it.
+type Key struct {
+	preset, settings, corpus string
+	task                     corpus.Task
+}
+
+// Key says what the cell in row r and column c measures.
+func (t Table) Key(r, c int) Key {
+	cell := t.Rows[r].Cells[c]
+	return Key{cell.Preset, cell.Settings, t.Columns[c].CorpusName(), t.Columns[c].Task}
+}
+
+// CorpusName tells a part of a corpus from the whole.
+func (c Column) CorpusName() string {
+	if c.Every > 0 {
+		return fmt.Sprintf("%s (1/%d)", c.Corpus, c.Every)
+	}
+	return c.Corpus
+}
+
+// Figures are runs, by what they measure.
+type Figures map[Key]*result.Figure
+
+func mainScore(run result.Run) float64 { return run.Test.Main() }
+
+func summarise(runs []result.Run, score func(result.Run) float64) *result.Figure {
+	var scores, seconds []float64
+	for _, run := range runs {
+		scores, seconds = append(scores, score(run)), append(seconds, run.Duration())
+	}
+	figure := &result.Figure{Mean: stat.Mean(scores, nil), Seconds: stat.Mean(seconds, nil), Runs: runs}
+	if len(runs) > 1 {
+		figure.Spread = stat.StdDev(scores, nil)
+	}
+	return figure
+}
+
+func (c Column) measure() string {
+	switch {
+	case c.Task == corpus.POS:
+		return string(metric.Accuracy)
+	case c.Unlabelled:
+		return "UAS"
+	case c.Task == corpus.Dependency:
+		return string(metric.LAS)
+	default:
+		return string(metric.F1)
+	}
+}
+
+// read is a figure by the column's measure.
+func (c Column) read(figure *result.Figure) *result.Figure {
+	if figure == nil || !c.Unlabelled {
+		return figure
+	}
+	return summarise(figure.Runs, func(run result.Run) float64 { return cmp.Or(run.Attachment, run.Test.UAS) })
+}
+
+// Show gives the table with its published and recorded figures.
+func (t Table) Show() (result.Table, error) {
+	recorded, err := Recorded()
+	if err != nil {
+		return result.Table{}, err
+	}
+	return t.Fill(recorded, nil)
+}
+
+// Fill gives the table with its published figures and with these, and tests its claims on each set.
+func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
+	out := result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.Source, Paired: t.Paired, Notes: slices.Clone(t.Notes)}
+	for _, c := range t.Columns {
+		out.Columns = append(out.Columns, result.Column{
+			Name: c.Name, Measure: c.measure(), Corpus: c.Corpus, Synthetic: c.Corpus == "toy",
+			PublishedOn: cmp.Or(c.PublishedOn, c.Corpus), StandIn: c.PublishedOn != "",
+		})
+		if c.Every > 0 {
+			out.Columns[len(out.Columns)-1].Share = 1 / float64(c.Every)
+		}
+	}
+	unrecorded := false
+	for r, row := range t.Rows {
+		line := result.Row{Name: row.Name, Label: row.Label}
+		for c, cell := range row.Cells {
+			filled := result.Cell{Recorded: t.Columns[c].read(recorded[t.Key(r, c)]), Yours: t.Columns[c].read(yours[t.Key(r, c)])}
+			if cell.Published != 0 {
+				filled.Published = &cell.Published
+			}
+			unrecorded = unrecorded || cell.Preset != "" && filled.Recorded == nil && t.Columns[c].Folder == ""
+			line.Cells = append(line.Cells, filled)
+		}
+		out.Rows = append(out.Rows, line)
+	}
+	if unrecorded {
+		out.Notes = append(out.Notes, "Some of this table's runs have not been recorded: `trellis table "+t.Name+" --run` trains them.")
+	}
+	for i, among := range []Figures{recorded, yours} {
+		for _, claim := range t.Claims {
+			tested, ok, err := t.test(claim, among)
+			if err != nil {
+				return out, err
+			}
+			if tested.Yours = i == 1; ok {
+				out.Claims = append(out.Claims, tested)
+			}
+		}
+	}
+	return out, nil
+}
+
+// test puts a claim to the paired bootstrap, if both its figures exist.
+func (t Table) test(claim Claim, among Figures) (tested result.Claim, ok bool, err error) {
+	c := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == claim.Column })
+	var sides [2][]metric.Tally
+	for side, name := range []string{claim.Better, claim.Worse} {
+		r := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Name == name })
+		if r < 0 || c < 0 || among[t.Key(r, c)] == nil {
+			return tested, false, nil
+		}
+		for _, run := range among[t.Key(r, c)].Runs {
+			sides[side] = append(sides[side], run.TestCounts)
+		}
+	}
+	if tested.Text = claim.Text; len(t.Columns) > 1 {
+		tested.Text = claim.Column + ": " + claim.Text
+	}
+	tested.Gain, tested.P, err = metric.Bootstrap(sides[0], sides[1], rand.New(rand.NewPCG(1, 0)))
+	tested.Holds = tested.Gain > 0 && tested.P < 0.05
+	return tested, err == nil, err
+}
