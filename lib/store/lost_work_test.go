@@ -100,6 +100,27 @@ func TestASentenceThatCannotBeScoredIsFoundBeforeTheFirstStep(t *testing.T) {
 	}
 }
 
+func TestALongTrainingSentenceIsRefusedAtOnceUnlessTheLearnerSkipsIt(t *testing.T) {
+	const n = 3001
+	long := corpus.Sentence{Words: slices.Repeat([]string{"la"}, n), Heads: make([]int, n), Tree: &corpus.Tree{Label: "TOP"}}
+	long.Origin = corpus.Origin{File: "long.mrg", Line: 9}
+	for _, word := range long.Words {
+		long.Tree.Children = append(long.Tree.Children, &corpus.Tree{Label: "NN", Word: word})
+	}
+	trainOn := func(name string, task corpus.Task) error {
+		toy := data.MustFor("toy", task)
+		c := &corpus.Corpus{Task: task, Train: append(toy.Train[:20:20], long), Dev: toy.Dev[:5]}
+		_, err := TrainInto(t.Context(), t.TempDir(), Refuse, recipeOf(name, "embedding=4 hidden=4 tag-embedding=4 epochs=1"), c, io.Discard)
+		return err
+	}
+	if err := trainOn("span-crf", corpus.Constituency); err == nil || !strings.Contains(err.Error(), "long.mrg:9") || strings.Contains(err.Error(), "step") {
+		t.Errorf("got %v", err)
+	}
+	if err := trainOn("local-arc", corpus.Dependency); err != nil {
+		t.Error(err)
+	}
+}
+
 // An unscorable recipe makes models that fail on any whole split.
 type unscorable struct{ preset.Recipe }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/result"
 )
 
 // version1Folder holds what the release that wrote format 1 saved. Its save.sh says how.
@@ -136,5 +137,12 @@ func TestDifferencesAllowOnlyRounding(t *testing.T) {
 		if found := differences("", []byte(got), []byte(want)); len(found) != count {
 			t.Errorf("%s: got %q, want %d differences", got, found, count)
 		}
+	}
+}
+
+func TestEveryFamilyRefusesTooManyAnswers(t *testing.T) {
+	for _, folder := range []string{"linear-crf", "chen2014", "pcfg"} {
+		m := must(Open(filepath.Join(version1Folder, "models", folder)))
+		wantError[[]result.Analysis](t, "the limit is 100")(m.Explain([]corpus.Sentence{{Words: []string{"Hi"}}}, model.MostAnswers+1))
 	}
 }

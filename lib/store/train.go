@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -45,7 +46,7 @@ func (j *job[M]) train(ctx context.Context, from *train.Checkpoint) (m M, err er
 	if err := checkExport(j.dir, m); err != nil {
 		return m, err
 	}
-	if err := checkSplits(m, j.corpus); err != nil {
+	if err := checkSplits(m, j.corpus, learner.Batches(loop.Batch, rand.New(rand.NewPCG(0, 0)))); err != nil {
 		return m, err
 	}
 	if err := j.describe(m.Record()); err != nil {

@@ -208,9 +208,10 @@ func (j *job[M]) adoptVersion1(ctx context.Context, identity string) (bool, erro
 		}
 		kept := append([]string{"its dev set", "its limit on epochs"}, changes...)
 		note := "an earlier Trellis began this run, so it keeps " + strings.Join(kept, ", ")
-		fmt.Fprintf(j.log, "%s: %s\n", j.dir, note)
 		j.recipe = recipe
-		j.corpus = c
+		noted := *c
+		noted.Notes = append(slices.Clip(c.Notes), note)
+		j.corpus = &noted
 		j.dataHash = dataHash
 		j.identity = identity
 		j.version1 = true

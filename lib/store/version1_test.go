@@ -55,6 +55,9 @@ func TestCheckpointsOfVersion1EndAsUnbrokenRunsDid(t *testing.T) {
 				t.Fatalf("got %v, after %s", err, &log)
 			}
 			got := must(TrainInto(t.Context(), dir, Resume, recipe, c, io.Discard)).Record()
+			if !strings.Contains(strings.Join(got.Notes, " "), "an earlier Trellis") {
+				t.Errorf("the record's notes are %q", got.Notes)
+			}
 			same := func(a, b result.Point) bool { return a.Epoch == b.Epoch && near(a.Loss, b.Loss) && near(a.Dev, b.Dev) }
 			if len(want.Curve) == 0 || !slices.EqualFunc(got.Curve, want.Curve, same) {
 				t.Errorf("the curve is %v, want %v", got.Curve, want.Curve)
