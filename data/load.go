@@ -48,7 +48,7 @@ func Load(ctx context.Context, name string, task corpus.Task, log io.Writer) (*c
 	if err := r.read(c, paths); err != nil {
 		return nil, fmt.Errorf("the cached copy of %s is damaged, so delete it: %w", r.Name, err)
 	}
-	return c, nil
+	return c, c.Check()
 }
 
 // read fills the splits of c from the recipe's files, side by side.

@@ -19,7 +19,8 @@ func evalCommand() *cobra.Command {
 		Short: "Score predictions as the shared tasks' scripts do",
 		Long: `Score predictions as the shared tasks' scripts do.
 
-With one file, its last two columns of tags are the gold and the prediction, as conlleval reads them.
+PRED is anything that predict writes, and the task is the one that it answers. With one file, the last column is
+the prediction and the earlier one of its kind is the gold.
 Chunks and entities print conlleval's report, semantic roles that of the CoNLL-2005 scorer,
 dependencies that of conll18_ud_eval.py, and phrase trees that of EVALB. Notes on standard error give the rule.`,
 		Example: "  trellis eval --task ner gold.conll predicted.conll\n  trellis predict run test.txt | trellis eval - --json",

@@ -82,7 +82,7 @@ func TestEvalReadsStandardInputAndNamesItsMode(t *testing.T) {
 func TestEvalUsageErrors(t *testing.T) {
 	tags, arcs := scratchFile(t, "a DT DT\n"), scratchFile(t, "1 a _ X _ _ 0 root _ _\n")
 	for _, args := range [][]string{
-		{}, {"a", "b", "c"}, {"-", "-"}, {"--strict", tags}, {"--by-gold-tags", tags}, {"--no-punctuation", arcs, arcs},
+		{}, {"a", "b", "c"}, {"-", "-"}, {"--strict", tags}, {"--by-gold-tags", tags}, {"--no-punctuation", "--task", "pos", arcs, arcs},
 		{"--task", "dependency", "--punctuation", "X", arcs, arcs},
 	} {
 		if _, _, err := runAlone(evalCommand(), args...); !errors.As(err, new(usageError)) {

@@ -20,8 +20,10 @@ func (c *columnSyntax) title(t *table) int {
 		tagged := slices.ContainsFunc(append(c.separator.split(nil, line)[1:], words[1:]...), func(field string) bool {
 			return isSpanTag(field) || isCapitals(field) && isKnownPOS(field)
 		})
+		// Two words alone are a title, although the second could be a bare label, unless that label comes again.
+		oddLabel := alone && c.notation.bare && count(t.column(t.width-1), func(tag string) bool { return tag == words[len(words)-1] }) < 2
 		switch {
-		case c.fits(line) || tagged:
+		case c.fits(line) && (!oddLabel || isCapitals(words[len(words)-1])) || tagged:
 			return title
 		case len(words) > max(2, len(c.columns)) || len(words) > 1 && (alone || len(c.separator.split(nil, line)) == 1):
 			title = i + 1
@@ -30,6 +32,27 @@ func (c *columnSyntax) title(t *table) int {
 		}
 	}
 	return 0
+}
+
+// strayLines counts the lines down to the last that is not a row, if those all come before the first row. Otherwise
+// it returns 0, since no --skip would make the file sound.
+func (c *columnSyntax) strayLines(t *table) int {
+	stray, rows := 0, 0
+	for i, line := range t.lines {
+		switch {
+		case c.kind(line, "") != wordLine:
+		case c.fits(line):
+			rows++
+		case rows > 0 || i >= titleLines:
+			return 0
+		default:
+			stray = i + 1
+		}
+	}
+	if rows <= stray/2 || len(c.used) == 0 {
+		return 0
+	}
+	return stray
 }
 
 // split finds a line's fields. Where tabs give the wrong number and spaces the right one, spaces will do.
@@ -52,7 +75,7 @@ func (c *columnSyntax) fits(line string) bool {
 		if kind := c.columns[i]; kind == POSColumn || kind == XPOSColumn {
 			return c.smallPOS[i] && !isPOSInAnyCase(fields[i]) && strings.ToUpper(fields[i]) != fields[i]
 		}
-		return !isSpanTag(fields[i]) && (!c.unlettered[i] || !isBareLabel(fields[i]))
+		return fields[i] != Unannotated && !isSpanTag(c.notations[i].read(fields[i]))
 	})
 }
 

@@ -8,11 +8,11 @@ import (
 func (c *columnSyntax) fill(r *Record, task Task, predicted Sentence) ([]string, error) {
 	style := c.notation
 	if task == Segment {
-		if len(Characters(predicted.Words...)) != len(r.rows) {
+		if !c.characters || len(Characters(predicted.Words...)) != len(r.rows) {
 			return r.withRows(predicted.Words), checkFields(predicted.Words, "")
 		}
 		if c.target < 0 {
-			style = notation{IOBES, "BMES"}
+			style = characterNotation
 		}
 	}
 	added, err := taskColumns(task, predicted, style)
@@ -46,7 +46,7 @@ func (c *columnSyntax) fill(r *Record, task Task, predicted Sentence) ([]string,
 		if isHeader := i < r.rows[0] && c.header != "" && line == c.header; isHeader || isDocumentMark(line) && len(c.separator.split(nil, line)) > 1 {
 			lines[i] = c.separator.trimEnd(line)
 			for k := range added {
-				name := "O"
+				name := style.write([]string{"O"})[0]
 				if isHeader {
 					name = strings.TrimSuffix("predicted"+strconv.Itoa(k+1), "1")
 				}

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,13 +39,13 @@ func newCoNLLUSyntax(lines []string, task Task, why purpose, labels *labelBook) 
 		}
 	}
 	small := func(field int) bool {
-		return t.holdsKnownPOS(field) && t.share(field, func(tag string) bool { return tag != strings.ToUpper(tag) && isPOSInAnyCase(tag) }) > 0
+		return t.holdsSmallPOS(field) && slices.ContainsFunc(t.column(field), func(tag string) bool { return tag != strings.ToUpper(tag) && isPOSInAnyCase(tag) })
 	}
-	capitals := t.share(fieldRelation, func(relation string) bool {
+	capitals := nearlyAll(t.cells(fieldRelation), func(relation string) bool {
 		name, _, _ := strings.Cut(relation, ":")
 		return isCapitals(name) && universalRelations[strings.ToLower(name)]
 	})
-	return conlluSyntax{task, why, labels, small(fieldUPOS), small(fieldXPOS), capitals >= 0.85}
+	return conlluSyntax{task, why, labels, small(fieldUPOS), small(fieldXPOS), capitals}
 }
 
 func isCoNLLRow(fields []string) bool {

@@ -96,7 +96,7 @@ func joinedToNext(words []string, text string) []bool {
 // conlluRows writes every layer of s that CoNLL-U has a field for. joined, which may be nil, sets SpaceAfter=No.
 func conlluRows(s Sentence, joined []bool) ([]string, error) {
 	rows := make([]string, len(s.Words))
-	chunks, entities := IOB2.Tags(s.Chunks, len(rows)), IOB2.Tags(s.Entities, len(rows))
+	chunks, entities := s.spanTags(Chunk, IOB2), s.spanTags(NER, IOB2)
 	for i, word := range s.Words {
 		fields := slices.Repeat([]string{"_"}, conlluFields)
 		fields[fieldID], fields[fieldForm] = strconv.Itoa(i+1), word

@@ -1,8 +1,8 @@
 // Package corpus holds sentences with their annotation, and reads and writes the files that they come in.
 //
-// [ReadFile] reads a whole annotated file and [FromFiles] makes a [Corpus] of up to three. [Open] streams a
+// [ReadFile] reads a whole annotated file and [FromFiles] or [FromPaths] makes a [Corpus] of several. [Open] streams a
 // file for prediction, and [Record.Write] gives each sentence back in the form that it came in.
-// All of them take gzip, any line ending, byte-order marks, a folder, and "-" for standard input.
+// All of them take gzip, bzip2, any line ending, byte-order marks, a folder, and "-" for standard input.
 //
 // A file of bracketed trees gives each sentence a [Tree] under TOP, without traces or function tags.
 //

@@ -1,10 +1,11 @@
 package corpus
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 )
 
 // A File is the sentences of a file or folder.
@@ -17,19 +18,38 @@ type File struct {
 	Scheme        Scheme   // of a column file's span tags
 	Notes         []string // what was skipped, repaired or decided
 
-	name  string
-	doubt string // see columnSyntax
+	name   string
+	unread bool            // see layout
+	doubts map[Task]string // see columnSyntax
 }
 
-// ReadFile reads a whole file, a folder of files, or standard input for "-".
-// If options name a task, every sentence must be annotated for it. A file with no sentence is an error.
+// ReadFile reads a whole file, a folder of files, or standard input for "-". If options name a task, every sentence
+// must have its layer, though words may be [Unannotated]. A file with no sentence is an error, and so is one that
+// seems to be misread, such as one whose words all hold their tags.
 func ReadFile(path string, options Options) (*File, error) {
 	labels := newLabelBook()
-	file, err := readFile(path, options, asGold, labels, nil)
-	if note := labels.note(); err == nil && note != "" {
-		file.Notes = append(file.Notes, note)
+	file, err := readGold(path, options, labels)
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	file.Notes = append(file.Notes, said(labels.note())...)
+	return file, nil
+}
+
+// readGold reads and checks an annotated file.
+func readGold(path string, options Options, labels *labelBook) (*File, error) {
+	file, err := readFile(path, options, asGold, labels, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.settle(file.Task); err != nil && options.Task != "" {
+		return nil, err
+	}
+	if file.unread && file.Task == POS && options.Task == "" && options.Columns == nil {
+		return nil, fmt.Errorf("%s: the tags of column %d are of no known kind: if they mark spans, spell them as B-PER, I-PER and O; "+
+			"otherwise name them with --columns, or pass --task pos for those of column %d", file.name, len(file.Columns), slices.Index(file.Columns, POSColumn)+1)
+	}
+	return file, file.check(options)
 }
 
 // readFile shows each record to visit, if there is one. The record and its tags are good only until visit returns.
@@ -39,7 +59,7 @@ func readFile(path string, options Options, why purpose, labels *labelBook, visi
 		return nil, err
 	}
 	defer r.Close()
-	file := &File{name: path}
+	file := &File{name: path, doubts: map[Task]string{}}
 	if path == "-" {
 		file.name = r.src.name
 	}
@@ -55,14 +75,14 @@ func readFile(path string, options Options, why purpose, labels *labelBook, visi
 			file.Format, file.Task = r.format, r.task
 			r.options.Task = r.task // The rest of a folder must agree.
 			if inColumns {
-				file.Columns, file.Scheme = c.columns, c.notation.scheme
+				file.Columns, file.Scheme, file.unread = c.columns, c.notation.scheme, c.unread
 			}
 		}
 		if inColumns {
-			file.doubt = cmp.Or(file.doubt, c.doubt)
+			maps.Copy(file.doubts, c.doubts)
 		}
-		if task := r.options.Task; task != "" && !record.Sentence.Has(task) && record.Sentence.Words != nil && (options.Task != "" || r.format == Text) {
-			return nil, record.errorf(0, "%s", lacking(r.format, task))
+		if task := r.options.Task; task != "" && r.format == Text && !record.Sentence.Has(task) {
+			return nil, record.errorf(0, "%s", lacking(Text, task))
 		}
 		file.SurfaceTokens += len(record.Sentence.Words)
 		for _, token := range record.markup.Multiword {
@@ -77,6 +97,47 @@ func readFile(path string, options Options, why purpose, labels *labelBook, visi
 	}
 	file.Notes = r.Notes()
 	return file, nil
+}
+
+func (f *File) note(format string, args ...any) {
+	f.Notes = append(f.Notes, f.name+": "+fmt.Sprintf(format, args...))
+}
+
+// has reports whether any sentence has the task's layer.
+func (f *File) has(task Task) bool {
+	return slices.ContainsFunc(f.Sentences, func(s Sentence) bool { return s.Has(task) })
+}
+
+// settle makes task the file's own, or names the first sentence that lacks its layer.
+func (f *File) settle(task Task) error {
+	f.Task = task
+	if task == POS {
+		f.completePOS()
+	}
+	for _, s := range f.Sentences {
+		if s.Words != nil && !s.Has(task) {
+			return fmt.Errorf("%s: %s", s.Origin, lacking(f.Format, task))
+		}
+	}
+	return nil
+}
+
+// completePOS takes XPOS if the file has no other tags, and marks as unannotated the sentences that have none among some that do.
+func (f *File) completePOS() {
+	if !f.has(POS) {
+		for i, s := range f.Sentences {
+			f.Sentences[i].POS = s.XPOS
+		}
+		if !f.has(POS) {
+			return
+		}
+		f.note("UPOS is empty, so the tags are those of XPOS")
+	}
+	for i, s := range f.Sentences {
+		if s.POS == nil {
+			f.Sentences[i].POS = slices.Repeat([]string{Unannotated}, len(s.Words))
+		}
+	}
 }
 
 // lacking says why a sentence in some format has no annotation for a task.

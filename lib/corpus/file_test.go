@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -130,12 +131,15 @@ func TestColumnFilesAsPeopleWriteThem(t *testing.T) {
 	}
 	number, nothing := func(n int) string { return fmt.Sprint(n + 1) }, func(int) string { return "" }
 	for name, change := range map[string]func(string) string{
-		"clean":             replacing(),
-		"tabs":              replacing(" ", "\t"),
-		"aligned":           replacing(" ", "    "),
-		"double tabs":       replacing(" ", "\t\t"),
-		"mixed":             func(text string) string { return strings.Replace(text, " ", "\t", 10) },
-		"spreadsheet tabs":  replacing(`" `, "\"\"\"\"\t", " ", "\t"),
+		"clean":            replacing(),
+		"tabs":             replacing(" ", "\t"),
+		"aligned":          replacing(" ", "    "),
+		"double tabs":      replacing(" ", "\t\t"),
+		"mixed":            func(text string) string { return strings.Replace(text, " ", "\t", 10) },
+		"spreadsheet tabs": replacing(`" `, "\"\"\"\"\t", " ", "\t"),
+		"quoted tabs": func(text string) string {
+			return regexp.MustCompile(`\S+`).ReplaceAllString(replacing(`"`, `""`, " ", "\t")(text), `"$0"`)
+		},
 		"commas":            csv,
 		"semicolons":        replacing(`" `, `"""";`, " ", ";", "\n\n", "\n;;\n"),
 		"header":            above("word pos tag\n"),
@@ -334,7 +338,7 @@ func TestReadPair(t *testing.T) {
 		{"a DT B-NP B-PER B-VP\n", "", Chunk, "[B-NP] [B-VP]"},
 		{"1\ta\tB-PER\t-\t-\tO\n2\tb\tO\t-\t-\tB-LOC\n", "", NER, "[B-PER O] [O B-LOC]"},
 		{"a DT B-NP\n", "a DT B-NP O\n", Chunk, "[B-NP] [O]"},
-		{"a B-PER\n", "a B-PER u-loc\n", "", "[B-PER] [S-LOC]"},
+		{"a B-PER\n", "a B-PER u-loc\n", "", "[B-PER] [B-LOC]"},
 		{"a DT B-NP\n", "a DT B-NP Noun\n", POS, "[DT] [NOUN]"},
 		{"a DT NN\n", "", POS, "[DT] [NN]"},
 	} {

@@ -16,7 +16,7 @@ func TestDevIsWholeDocuments(t *testing.T) {
 			return noteIf(i == 0, "# newdoc id = %d\n", document) + fmt.Sprintf("1\td%d\t_\tX\t_\t_\t0\troot\t_\t_\n\n", document)
 		},
 		"propbank": func(document, i int) string {
-			return fmt.Sprintf("doc%d %d 0 d%[1]d VB - go go.01 (V*)\n\n", document, i)
+			return fmt.Sprintf("doc%d %d 0 d%[1]d VB - go go.01 (V*)\ndoc%[1]d %[2]d 1 home NN - - - (ARG4*)\n\n", document, i)
 		},
 	} {
 		var text strings.Builder

@@ -15,7 +15,7 @@ var (
 	universalRelations = setOf(`acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse dislocated
 		expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct reparandum root vocative xcomp`)
 	chunkLabels  = setOf("NP VP PP ADJP ADVP SBAR PRT CONJP INTJ LST UCP")
-	entityLabels = setOf("PER LOC ORG MISC")
+	entityLabels = setOf("PER LOC ORG MISC PERSON LOCATION ORGANIZATION GPE")
 )
 
 func isPOSInAnyCase(tag string) bool {
@@ -32,13 +32,25 @@ func isKnownPOS(tag string) bool {
 	return isPOSInAnyCase(tag) && tag != "in" && tag != "to" && tag != "part" && tag != "add"
 }
 
-func isSpanTag(tag string) bool { return tag == "O" || tag == "o" || tagLetter(tag) != 0 }
+func isOutside(tag string) bool { return tag == "O" || tag == "o" }
+
+func isSpanTag(tag string) bool { return isOutside(tag) || hasLetter(tag) }
+
+// hasLetter reports whether a tag starts with one of the schemes' letters, with or without a label.
+func hasLetter(tag string) bool { return tagLetter(tag) != 0 }
+
+func hasChunkLabel(tag string) bool {
+	_, label := splitTag(tag)
+	return chunkLabels[strings.ToUpper(label)]
+}
 
 func isLetterTag(tag string) bool { return len(tag) == 1 && tagLetter(tag) != 0 }
 
 func isLabelledTag(tag string) bool { return len(tag) > 1 && tagLetter(tag) != 0 }
 
-func isFiller(field string) bool { return field == "-" || field == "_" || trim(field) == "" }
+func isFiller(field string) bool {
+	return field == "-" || field == "_" || field == "-X-" || trim(field) == ""
+}
 
 // A labelBook gives each span tag one spelling across the files of a job.
 type labelBook struct {
@@ -100,48 +112,4 @@ func (b *labelBook) note() string {
 		return ""
 	}
 	return "letter case does not tell labels apart: read " + strings.Join(pairs, ", ")
-}
-
-// A notation is a scheme and the letters that a file uses for B, I, E and S.
-type notation struct {
-	scheme  Scheme
-	letters string
-}
-
-// notationOf finds the notation that fits a column of tags best.
-func notationOf(tags []string) notation {
-	spans, _ := Spans(tags)
-	begun, closed := 0, 0
-	for _, span := range spans {
-		if first, _ := splitTag(tags[span.Start]); first != 'I' {
-			begun++
-		}
-		if last, _ := splitTag(tags[span.End-1]); last == 'E' || last == 'S' {
-			closed++
-		}
-	}
-	uses := func(letters string) bool {
-		return slices.ContainsFunc(tags, func(tag string) bool { return tagLetter(tag) != 0 && strings.Contains(letters, tag[:1]) })
-	}
-	switch {
-	case 2*closed > len(spans) && uses("LUlu"):
-		return notation{IOBES, "BILU"}
-	case 2*closed > len(spans) && uses("Mm"):
-		return notation{IOBES, "BMES"}
-	case 2*closed > len(spans):
-		return notation{scheme: IOBES}
-	case 2*begun < len(spans):
-		return notation{scheme: IOB1}
-	}
-	return notation{scheme: IOB2}
-}
-
-func (n notation) tags(spans []Span, words int) []string {
-	tags := n.scheme.Tags(spans, words)
-	for i, tag := range tags {
-		if k := strings.IndexByte("BIES", tag[0]); k >= 0 && n.letters != "" {
-			tags[i] = n.letters[k:k+1] + tag[1:]
-		}
-	}
-	return tags
 }

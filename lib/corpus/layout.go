@@ -1,11 +1,9 @@
 package corpus
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 )
 
 // A layout says what each column of a file holds.
@@ -13,6 +11,7 @@ type layout struct {
 	columns  []Column
 	task     Task
 	numbered bool // the first column counts the words, so a line that starts with # is a comment
+	unread   bool // the last column has something that was not recognised, and that may be the tags which are meant
 	ragged   bool // rows may stop after the last column that is used, as in Universal NER
 }
 
@@ -30,59 +29,58 @@ func (l layout) places(kind Column) []int {
 // newLayout takes the columns from the options, or else from the header and the look of the rows.
 func newLayout(t *table, options Options, why purpose) (layout, error) {
 	l := layout{columns: make([]Column, max(t.width, 1)), task: options.Task}
-	if t.width > 1 {
-		numbered, _ := t.numbered(0)
-		l.numbered = numbered && (t.width > 2 || why == asInput && t.share(1, isSpanTag) < 0.5 && t.share(1, isKnownPOS) < 0.5)
+	if numbered, _ := t.numbered(0); numbered && t.width > 1 {
+		l.numbered = t.width > 2 || why == asInput && !t.holdsSpans(1) && !t.holdsKnownPOS(1)
 	}
 	if l.ragged = l.numbered && isUniversalNER(t); l.ragged {
 		l.columns = []Column{IgnoredColumn, WordColumn, "", IgnoredColumn, IgnoredColumn}
 	}
 	if len(options.Columns) > 0 {
-		return l.named(t, options.Columns, why)
+		if err := l.name(t, options.Columns, why); err != nil {
+			return l, err
+		}
+	} else {
+		if len(t.header) >= t.width {
+			copy(l.columns, t.header)
+		}
+		l.findWords(t)
+		l.findTags(t)
+		if spans := l.spanPlaces(); l.task == "" && why == asGold && spans != nil {
+			l.task = Task(l.columns[slices.Max(spans)]) // wherever the POS tags are
+		}
 	}
-	if len(t.header) >= t.width && t.header != nil {
-		copy(l.columns, t.header)
-	}
-	l.findWords(t)
-	l.findSpans(t, why)
-	l.findPOS(t, why)
-	if spans := slices.Concat(l.places(ChunkColumn), l.places(NERColumn)); l.task == "" && why == asGold && spans != nil {
-		l.task = Task(l.columns[slices.Max(spans)]) // wherever the POS tags are
+	if why >= asPrediction && !l.ragged && len(options.Columns) < t.width {
+		l.findPrediction(t)
 	}
 	l.settleTask()
-	if why != asInput && (l.task == Chunk || l.task == NER) && l.places(Column(l.task)) == nil {
+	if why != asInput && isSpanTask(l.task) && l.places(Column(l.task)) == nil {
 		// The user knows best: spans of either kind will do.
 		l.rename(ChunkColumn, Column(l.task))
 		l.rename(NERColumn, Column(l.task))
 	}
+	last := len(l.columns) - 1
+	l.unread = l.columns[last] == "" && len(t.cells(last)) > 0 && !t.holdsLemmas(last, l.places(WordColumn)[0])
 	l.rename("", IgnoredColumn)
 	return l, nil
 }
 
-// named applies the user's own list. One column more than it names is a prediction, if one is expected.
-func (l layout) named(t *table, names []Column, why purpose) (layout, error) {
-	for i := range l.columns {
-		l.columns[i] = IgnoredColumn
-	}
+// name applies the user's own list. Input to predict on may lack the last columns of tags.
+func (l *layout) name(t *table, names []Column, why purpose) error {
+	clear(l.columns)
 	if len(t.rows) == 0 {
-		l.columns = names
+		l.columns = slices.Clone(names)
 	}
 	for _, missing := range names[min(len(names), len(l.columns)):] {
 		if missing == WordColumn || missing != IgnoredColumn && why != asInput {
-			return l, fmt.Errorf("--columns names %d columns, but its lines have %d, split by %s", len(names), t.width, t.separator)
+			return fmt.Errorf("--columns names %d columns, but its lines have %d, split by %s", len(names), t.width, t.separator)
 		}
 	}
 	copy(l.columns, names)
-	if l.settleTask(); why >= asPrediction && t.width > len(names) && !l.ragged {
-		last := t.width - 1
-		if spans := t.share(last, isSpanTag) >= 0.5; spans != (l.task == POS) && t.share(last, isFiller) < 0.5 {
-			l.columns[last] = Column(l.task)
-		}
-	}
-	if l.places(WordColumn) == nil {
-		return l, errors.New("--columns names no word column")
-	}
-	return l, nil
+	return nil
+}
+
+func (l layout) spanPlaces() []int {
+	return slices.Concat(l.places(ChunkColumn), l.places(NERColumn))
 }
 
 func (l *layout) rename(from, to Column) {
@@ -100,97 +98,95 @@ func (l *layout) settleTask() {
 	}
 }
 
-// findWords takes the first column that is neither numbers of sentences or words, nor tags, nor empty.
+// findWords takes the first column that is not numbers, tags or empty, or else the first that is not numbers.
 func (l *layout) findWords(t *table) {
 	word := slices.Index(l.columns, WordColumn)
 	if word < 0 {
-		for word = 0; word < len(l.columns)-1; word++ {
+		for word = 0; word < t.width-1; word++ {
 			numbered, _ := t.numbered(word)
-			counts := numbered && (word == 0 && l.numbered || word < t.width-2)
-			tags := len(t.rows) >= 3 && t.holdsSpanTags(word) && t.share(word, isSpanTag) > 0.9 && !t.holdsSpanTags(len(l.columns)-1)
-			pos := len(t.rows) >= 3 && t.holdsKnownPOS(word) && t.share(word+1, isKnownPOS) < 0.2 && !t.holdsSpanTags(word+1) && t.share(word+1, isCapitals) < 0.5
-			decimals := word < t.width-2 && t.share(word, isFloat) == 1
-			if !counts && !tags && !pos && !decimals && t.share(word, isFiller) < 1 {
+			numbers := word == 0 && l.numbered || word < t.width-2 && (numbered || nearlyAll(t.column(word), isFloat))
+			if !numbers && len(t.cells(word)) > 0 {
+				break
+			}
+		}
+		for i := word; i < t.width; i++ {
+			if len(t.cells(i)) > 0 && !t.holdsSpans(i) && !t.holdsKnownPOS(i) {
+				word = i
 				break
 			}
 		}
 		l.columns[word] = WordColumn
 	}
-	for i := range word {
-		if l.columns[i] != "" {
-			continue
-		}
-		if numbered, repeats := t.numbered(i); numbered && repeats {
+	for _, i := range l.places("") {
+		if numbered, repeats := t.numbered(i); i < word && numbered && repeats {
 			l.columns[i] = SentenceColumn
-		} else if numbered || t.header == nil && !t.holdsSpanTags(i) && !t.holdsKnownPOS(i) {
+		} else if i < word && (numbered || t.header == nil && !t.holdsSpans(i) && !t.holdsKnownPOS(i)) {
 			l.columns[i] = IgnoredColumn
 		}
 	}
 }
 
-// findSpans tells chunks from entities by their labels.
-func (l *layout) findSpans(t *table, why purpose) {
-	characters := t.share(l.places(WordColumn)[0], func(word string) bool { return utf8.RuneCountInString(word) == 1 }) > 0.9
-	var empty []int
+// findTags names the columns whose tags are of a known kind. If there are no POS tags among them, it takes
+// for POS tags the other columns that are not lemmas, nor remarks after the spans.
+func (l *layout) findTags(t *table) {
 	for _, i := range l.places("") {
-		outside := t.share(i, func(tag string) bool { return tag == "O" || tag == "o" })
-		labelled, spans := t.share(i, isLabelledTag), t.share(i, isSpanTag)
-		chunks := t.share(i, func(tag string) bool {
-			_, label := splitTag(tag)
-			return isLabelledTag(tag) && chunkLabels[strings.ToUpper(label)]
-		})
-		switch {
-		case l.task == POS && labelled == 0 && outside < 1, spans < 0.5 && outside < 0.3:
-		case characters && outside == 0 && (l.task == Segment || l.task == "" && labelled == 0):
-			l.columns[i] = SegmentColumn
-		case chunks > labelled/2:
-			l.columns[i] = ChunkColumn
-		case outside == 1:
-			l.columns[i], empty = NERColumn, append(empty, i)
-		default:
-			l.columns[i] = NERColumn
-		}
+		l.columns[i] = l.knownKind(t, i)
 	}
-	// A column of nothing but O could be either. Beside a prediction, or as one, it is of the kind being scored.
-	if why >= asPrediction && (l.task == Chunk || l.task == "" && why == asBoth && len(l.places(ChunkColumn)) == 1 && len(l.places(NERColumn)) == 1) {
-		for _, i := range empty {
-			if i == len(l.columns)-1 || why == asBoth && l.places(ChunkColumn) != nil && len(l.places(ChunkColumn)) < 2 {
-				l.columns[i] = ChunkColumn
-			}
+	if l.places(POSColumn) != nil {
+		return
+	}
+	spans := l.spanPlaces()
+	for _, i := range l.places("") {
+		remarks := spans != nil && i > slices.Min(spans) && l.task != POS
+		sparse := most(t.column(i), isFiller) && (i < t.width-1 || l.places(POSColumn) != nil || len(t.cells(i)) == 0)
+		if !remarks && !sparse && !t.holdsLemmas(i, l.places(WordColumn)[0]) {
+			l.columns[i] = POSColumn
 		}
 	}
 }
 
-// findPOS takes the other columns that are neither empty nor lemmas. Those with well-known tags come before the rest.
-func (l *layout) findPOS(t *table, why purpose) {
+// knownKind is the kind of the tags in column i, or "" if their look does not tell.
+func (l layout) knownKind(t *table, i int) Column {
 	word := l.places(WordColumn)[0]
-	firstSpans := slices.IndexFunc(l.columns, func(column Column) bool { return column == ChunkColumn || column == NERColumn })
-	var known, other []int
-	for _, i := range l.places("") {
-		lemmas := count(t.rows, func(row []string) bool { return max(i, word) < len(row) && strings.EqualFold(row[i], row[word]) })
-		switch {
-		case t.share(i, isKnownPOS) >= 0.4:
-			known = append(known, i)
-		case firstSpans >= 0 && i > firstSpans && l.task != POS: // remarks, more likely
-		case t.share(i, isFiller) <= 0.5 && 2*lemmas <= len(t.rows):
-			other = append(other, i)
+	marked := slices.DeleteFunc(t.cells(i), isOutside)
+	switch {
+	case t.holdsKnownPOS(i):
+		return POSColumn
+	case l.task == POS && len(marked) > 0 && !most(marked, isLabelledTag) && !most(t.cells(i), isOutside):
+		return "" // A set of POS tags may have an O, or a B and an I.
+	case l.task == "" && t.holdsCharacterTags(i, word), l.task == Segment && t.holdsCharacters(word) && nearlyAll(t.cells(i), hasLetter):
+		return SegmentColumn
+	case !t.holdsSpans(i):
+		return ""
+	case most(marked, hasChunkLabel):
+		return ChunkColumn
+	}
+	return NERColumn
+}
+
+// findPrediction names the last column of a file that is to be scored. A prediction has the tags of its gold
+// column or, if it marks no span, could be of either kind.
+func (l *layout) findPrediction(t *table) {
+	last := len(l.columns) - 1
+	if l.columns[last] == WordColumn || l.columns[last] == IgnoredColumn {
+		return
+	}
+	l.columns[last] = cmp.Or(l.columns[last], l.knownKind(t, last))
+	blank := len(t.cells(last)) == count(t.cells(last), isOutside) && !slices.Contains(t.column(last), "-")
+	for i, kind := range slices.Backward(l.columns[:last]) {
+		wanted := slices.Contains(tasks, Task(kind)) && (l.task == "" || l.task == Task(kind))
+		if wanted && (t.sharesTags(last, i) || blank && isSpanTask(Task(kind))) {
+			l.columns[last] = kind
+			return
 		}
 	}
-	last := len(l.columns) - 1
-	switch {
-	case known == nil && (l.places(POSColumn) == nil || why >= asPrediction):
-		known = other
-	case why >= asPrediction && l.task == POS && slices.Contains(other, last):
-		known = append(known, last)
-	}
-	for _, i := range known {
-		l.columns[i] = POSColumn
+	if l.columns[last] == "" && l.task == POS && !blank {
+		l.columns[last] = POSColumn
 	}
 }
 
 // isUniversalNER knows, after the number, a word, a tag and two more columns that some rows lack.
 func isUniversalNER(t *table) bool {
 	full := slices.ContainsFunc(t.rows, func(row []string) bool { return len(row) == 5 })
-	return full && t.separator.char == '\t' && t.width >= 3 && t.width <= 5 &&
-		t.share(2, isSpanTag) > 0.5 && t.share(3, isSpanTag) < 0.5 && t.share(4, isSpanTag) < 0.5
+	return full && t.separator.char == '\t' && t.width >= 3 && t.width <= 5 && t.holdsSpans(2) && !t.holdsSpans(3) && !t.holdsSpans(4)
 }

@@ -27,7 +27,7 @@ func sameWords(gold, predicted *side) error {
 	var first error
 	for i := 0; first == nil && i < min(len(gold.Sentences), len(predicted.Sentences)); i++ {
 		if difference := wordsDiffer(gold.Task, gold.Sentences[i].Words, predicted.Sentences[i].Words); difference != "" {
-			first = fmt.Errorf("%s: sentence %d has %s (%s)", predicted.places[i], i+1, difference, gold.places[i])
+			first = fmt.Errorf("%s: sentence %d has %s (%s)", predicted.Sentences[i].Origin, i+1, difference, gold.Sentences[i].Origin)
 		}
 	}
 	switch uneven := len(gold.Sentences) != len(predicted.Sentences); {
@@ -80,9 +80,9 @@ func sameCharacters(gold, predicted *side) error {
 	if at == max(len(want), len(got)) {
 		return nil
 	}
-	place := func(s *side, ends []int) string {
+	place := func(s *side, ends []int) Origin {
 		i, _ := slices.BinarySearch(ends, at+1)
-		return s.places[min(i, len(ends)-1)]
+		return s.Sentences[min(i, len(ends)-1)].Origin
 	}
 	from := func(characters []string) string { return strings.Join(characters[at:min(at+20, len(characters))], "") }
 	return fmt.Errorf("%s: the text goes on %q where the gold has %q (%s)", place(predicted, predictedEnds), from(got), from(want), place(gold, goldEnds))

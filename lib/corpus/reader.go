@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -75,6 +76,11 @@ func (r *Reader) Format() Format { return r.format }
 
 // Notes says what the reader has skipped, repaired or decided for itself so far.
 func (r *Reader) Notes() []string { return summarise(r.allNotes()) }
+
+// note says something about the file in hand.
+func (r *Reader) note(format string, args ...any) {
+	r.notes = append(r.notes, fileNote{r.src.name, fmt.Sprintf(format, args...)})
+}
 
 func (r *Reader) allNotes() []fileNote {
 	notes := slices.Clone(r.notes)

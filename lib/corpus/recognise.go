@@ -3,7 +3,6 @@ package corpus
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -13,55 +12,72 @@ const (
 	titleLines  = 10   // how far down the data may start
 )
 
-var jsonValue = regexp.MustCompile(`^(\[ *)?\{ *"[^"]*" *:`)
-
 // recognise sets the format, syntax, task and preamble for the file just opened.
 func (r *Reader) recognise() error {
-	src, skip := r.src, r.options.Skip
-	if r.format = r.options.Format; r.format == "" && src.hasExtension(".conllu") {
-		r.format = CoNLLU
+	if r.purpose == asPrediction && r.recogniseAnswers() {
+		return nil
 	}
+	src, skip := r.src, r.options.Skip
+	r.format = r.options.Format
 	var lines []string
 	if r.format != Text && r.format != Prose && r.format != Segmented {
 		if lines = src.sample(skip, sampleLines); src.err != nil {
 			return src.err
 		}
 	}
-	if r.format == "" && holdsTrees(lines) {
+	if r.format == "" && src.hasExtension(".conllu") {
+		r.format = CoNLLU
+	}
+	if r.format == "" && !rankedTrees.MatchString(strings.Join(lines[:min(len(lines), 1)], "")) && holdsTrees(lines) {
 		r.format = Brackets
 	}
 	if cells, ok := sheetSeparator(contentOf(lines)); ok && r.format != Columns && r.format != Brackets {
 		src.rewrite(cells.retab)
 		lines = src.sample(skip, sampleLines)
-		r.notes = append(r.notes, fileNote{src.name, fmt.Sprintf("read as a spreadsheet's cells, split by %s", cells)})
+		r.note("read as a spreadsheet's cells, split by %s", cells)
 	}
-	content := contentOf(lines)
-	if r.format == "" {
-		r.format = strictFormat(content, r.options.Task)
-	}
-	var sample *table
-	if r.format == "" || r.format == Columns {
-		sample = newTable(lines)
-	}
-	switch {
-	case r.format != "":
-	case jsonValue.MatchString(strings.Join(content[:min(3, len(content))], " ")):
-		return fmt.Errorf("%s: this looks like JSON: write it as a word and its tag a line; if it is plain text, pass --format text", src.name)
-	case sample.width == 1 && src.hasExtension(".conll"):
-		r.format = Columns
-	default:
-		r.format = looseFormat(sample, content, r.options.Task, r.purpose)
+	sample, err := r.chooseFormat(lines)
+	if err != nil {
+		return fmt.Errorf("%s: %w", src.name, err)
 	}
 	title, err := r.chooseSyntax(lines, sample)
 	if err != nil {
 		return fmt.Errorf("%s: %w", src.name, err)
 	}
-	r.task, r.preamble = cmp.Or(r.options.Task, r.task), skip+title
+	r.task = cmp.Or(r.options.Task, r.task)
+	r.preamble = skip + title
 	if title > 0 {
 		first := lines[slices.IndexFunc(lines, func(line string) bool { return trim(line) != "" })]
-		r.notes = append(r.notes, fileNote{src.name, fmt.Sprintf("the text down to line %d (%.40q) is read as a title or header, not as words", r.preamble, first)})
+		r.note("the text down to line %d (%.40q) is read as a title or header, not as words", r.preamble, first)
 	}
 	return nil
+}
+
+// chooseFormat sets the format, unless it is known. For a column file it returns the lines as a table.
+func (r *Reader) chooseFormat(lines []string) (_ *table, err error) {
+	if r.format == Columns {
+		return newTable(lines), nil
+	}
+	if r.format != "" {
+		return nil, nil
+	}
+	if err := refuseUnread(lines); err != nil {
+		return nil, err
+	}
+	content := contentOf(lines)
+	if r.format = strictFormat(content, r.options.Task); r.format != "" {
+		return nil, nil
+	}
+	t := newTable(lines)
+	if t.width == 1 && r.src.hasExtension(".conll") {
+		r.format = Columns
+		return t, nil
+	}
+	r.format, err = looseFormat(t, content, r.options.Task)
+	if r.format == Columns && t.width == 1 && t.blocks == 1 {
+		r.note("its lines of one word each are read as one sentence; if each is a sentence, pass --format text")
+	}
+	return t, err
 }
 
 // contentOf leaves out blank lines, empty rows and comments.

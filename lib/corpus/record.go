@@ -22,8 +22,8 @@ type Record struct {
 	typed     []string // its words, before a tokeniser respelt any
 	spellings []string // the words as a file of trees escapes them
 	markup    Markup
-	tags      []string // the task's span tags, in the file's scheme
-	gold      Sentence // the first of two annotations, when read asBoth
+	tags      map[Task][]string // a column file's chunk and entity tags, in its own scheme
+	gold      Sentence          // the first of two annotations, when read asBoth
 	goldTags  []string
 }
 
@@ -44,6 +44,8 @@ func (r *Record) Write(w io.Writer, task Task, predicted Sentence) error {
 	if task != Segment {
 		predicted.Words = r.typedWords()
 	}
+	predicted.UnannotatedChunks = nil // A prediction that began as a copy of the gold still has these.
+	predicted.UnannotatedEntities = nil
 	lines, err := r.filled(task, predicted)
 	if err != nil {
 		return r.errorf(0, "%v", err)

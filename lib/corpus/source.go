@@ -33,6 +33,7 @@ type source struct {
 	text    io.Reader
 	decoded bool   // from another encoding, whose decoder turns invalid bytes into U+FFFD
 	advice  string // what to do about invalid bytes
+	binary  bool   // the block in hand has zero bytes side by side, as UTF-16 has not
 	change  func(string) string
 	ahead   []string
 	pending []byte // read, but not yet split into lines
@@ -77,7 +78,8 @@ func openSource(path, encoding string) (*source, error) {
 }
 
 func (s *source) hasExtension(extension string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(strings.ToLower(s.name), ".gz"), extension)
+	name := strings.TrimSuffix(strings.ToLower(s.name), ".gz")
+	return strings.HasSuffix(strings.TrimSuffix(name, ".bz2"), extension)
 }
 
 func (s *source) close() {
@@ -174,6 +176,7 @@ func (s *source) split(block string) {
 		block = strings.ReplaceAll(strings.ReplaceAll(block, "\r\n", "\n"), "\r", "\n")
 	}
 	suspect := s.check(block) != nil
+	s.binary = suspect && strings.Contains(block, "\x00\x00") && strings.Contains(s.advice, "--encoding")
 	for block != "" {
 		var line string
 		line, block, _ = strings.Cut(block, "\n")
@@ -198,6 +201,8 @@ func (s *source) check(text string) error {
 	switch {
 	case strings.HasPrefix(text, "PK\x03\x04") || strings.Contains(text, "\x00ustar"):
 		return errors.New("this is an archive or a workbook: unpack it, or save the sheet as CSV")
+	case s.binary && (strings.IndexByte(text, 0) >= 0 || !utf8.ValidString(text)):
+		return errors.New("this is a binary file, not text in any encoding")
 	case strings.IndexByte(text, 0) >= 0:
 		return fmt.Errorf("a zero byte, so this is not UTF-8 text: %s", strings.Replace(s.advice, "windows-1252", "utf-16le", 1))
 	case !utf8.ValidString(text):

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -35,12 +34,12 @@ func FromPaths(paths Paths, options Options) (*Corpus, error) {
 	splits := []*[]Sentence{&c.Train, &c.Dev, &c.Test}
 	for i, split := range [][]string{paths.Train, paths.Dev, paths.Test} {
 		for _, path := range split {
-			file, err := readFile(path, options, asGold, labels, nil)
+			file, err := readGold(path, options, labels)
 			if err != nil {
 				return nil, err
 			}
 			if err := file.checkLearnable(); err != nil {
-				return nil, fmt.Errorf("%s: %w", file.name, err)
+				return nil, err
 			}
 			*splits[i] = append(*splits[i], file.Sentences...)
 			c.Task = file.Task
@@ -55,7 +54,9 @@ func FromPaths(paths Paths, options Options) (*Corpus, error) {
 		}
 		c.HoldOutDev()
 	}
-	c.noteUnseenLabels()
+	if err := c.Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", strings.Join(paths.Train, ", "), err)
+	}
 	if tags, standard := findPunctuation(c.Task, c.Train); c.Task == Constituency && !standard {
 		c.Punctuation = tags
 		c.Notes = append(c.Notes, fmt.Sprintf("the tags are not Penn's, so scores leave out those whose words are punctuation marks: %s", cmp.Or(strings.Join(tags, " "), "none")))
@@ -94,59 +95,4 @@ func (p Paths) withNamedSplits() (found Paths, notes []string, err error) {
 		found.Test = p.Test
 	}
 	return found, notes, nil
-}
-
-// checkLearnable refuses what would train without complaint and mean nothing.
-func (f *File) checkLearnable() error {
-	if f.Task == "" {
-		return fmt.Errorf("it reads as %s with no tags to learn: give a word and its tag a line, or name the columns with --columns", f.Format)
-	}
-	if f.doubt != "" {
-		return fmt.Errorf("%s: say which with --columns, such as --columns %s", f.doubt, f.firstChoice())
-	}
-	words, characters := 0, 0
-	for i, s := range f.Sentences {
-		if !s.Has(f.Task) {
-			return fmt.Errorf("sentence %d has no %s annotation: name the task with --task", i+1, f.Task)
-		}
-		if words += len(s.Words); f.Task == Segment {
-			characters += len(Characters(s.Words...))
-		}
-	}
-	if f.Task == Segment && words == len(f.Sentences) && characters > 4*words {
-		return fmt.Errorf("none of its %d lines is segmented: put spaces between the words", words)
-	}
-	layers := []Task{f.Task}
-	if f.Task == Dependency || f.Task == Constituency {
-		layers = append(layers, POS) // A parser learns a tagger too.
-	}
-	for _, layer := range layers {
-		if n := len(Labels(layer, f.Sentences)); n > maxLabels {
-			advice := noteIf(f.Format == Columns, ": if that is the wrong column, name the right one with --columns")
-			return fmt.Errorf("it has %d different %s labels, and the limit is %d%s", n, layer, maxLabels, advice)
-		}
-	}
-	return nil
-}
-
-// firstChoice is the list of columns that picks the first of the task's kind.
-func (f *File) firstChoice() string {
-	columns := slices.Clone(f.Columns)
-	for i := range columns {
-		if columns[i] == Column(f.Task) && slices.Contains(columns[:i], columns[i]) {
-			columns[i] = IgnoredColumn
-		}
-	}
-	return joinNames(columns, ",")
-}
-
-func (c *Corpus) noteUnseenLabels() {
-	seen := Labels(c.Task, c.Train)
-	unseen := slices.DeleteFunc(Labels(c.Task, slices.Concat(c.Dev, c.Test)), func(label string) bool {
-		_, found := slices.BinarySearch(seen, label)
-		return found
-	})
-	if len(unseen) > 0 {
-		c.Notes = append(c.Notes, fmt.Sprintf("labels that dev or test has but train lacks count as misses: %.200s", strings.Join(unseen, ", ")))
-	}
 }

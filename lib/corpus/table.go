@@ -5,12 +5,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 const docStart = "-DOCSTART-"
 
-// A table is the first lines of a file, split as if it had columns. Its methods weigh the evidence for what they hold.
+// A table is the first lines of a file, split as if it had columns.
 type table struct {
 	lines     []string
 	separator separator
@@ -105,9 +104,9 @@ func (t *table) column(i int) []string {
 	return values
 }
 
-// share is the part of all rows whose field i passes a test.
-func (t *table) share(i int, is func(string) bool) float64 {
-	return float64(count(t.rows, func(row []string) bool { return i < len(row) && is(row[i]) })) / float64(max(len(t.rows), 1))
+// cells returns field i of the rows where it is not a filler, such as _.
+func (t *table) cells(i int) []string {
+	return slices.DeleteFunc(t.column(i), isFiller)
 }
 
 // numbered reports whether column i holds whole numbers that rise in steps of at most one, or start again from 0 or 1.
@@ -128,52 +127,4 @@ func (t *table) numbered(i int) (ok, repeats bool) {
 		}
 	}
 	return 10*(steps+stays) >= 7*len(t.rows) && len(t.rows) > 1, stays >= steps && (t.blocks == 1 || steps >= t.blocks && stays >= 2*steps)
-}
-
-// holdsColumns reports whether the lines are a column file rather than running text.
-// unspaced says that running text would have no spaces between its words.
-func (t *table) holdsColumns(why purpose, unspaced bool) bool {
-	rows := len(t.rows)
-	regular := rows >= 2 && 10*t.regular >= 9*rows
-	inBlocks := t.blocks >= 2 && rows >= 2*t.blocks
-	if t.header != nil && len(t.header) == t.width || slices.ContainsFunc(t.lines, isDocumentMark) {
-		return true
-	}
-	if t.width == 1 {
-		short := t.share(0, func(word string) bool { return utf8.RuneCountInString(word) <= 3 }) > 0.8
-		return regular && (!unspaced || short && inBlocks)
-	}
-	if rows == 0 || rows == 1 && why == asInput && t.separator.char != '\t' {
-		return false
-	}
-	for i := range t.width {
-		capitals := t.share(i, func(field string) bool { return isCapitals(field) && field != "I" }) >= 0.6 && t.share(0, isCapitals) < 0.5
-		if t.holdsSpanTags(i) || i > 0 && (2*t.regular >= rows && t.share(i, isKnownPOS) >= 0.5 || regular && capitals) {
-			return true
-		}
-	}
-	if unspaced {
-		return false
-	}
-	if t.separator.char == '\t' {
-		return 2*t.regular > rows && t.share(0, hasSpace) < 0.3 && t.share(1, hasSpace) < 0.3
-	}
-	stops := t.share(t.width-1, func(field string) bool { return strings.TrimRight(field, ".!?") != field })
-	return regular && stops < 0.5 && (why != asInput && t.width <= 3 || inBlocks && (t.width <= 3 || rows >= 50))
-}
-
-// holdsSpanTags reports whether most of column i is span tags. The word "I" is not enough.
-func (t *table) holdsSpanTags(i int) bool {
-	return t.share(i, isSpanTag) > 0.5 && t.share(i, func(tag string) bool { return isSpanTag(tag) && tag != "I" && tag != "i" }) > 0.2
-}
-
-// holdsKnownPOS reports whether column i is Penn or universal tags in any letter case, and no other set that shares a few names.
-func (t *table) holdsKnownPOS(i int) bool {
-	return t.share(i, isKnownPOS) >= 0.4 && t.share(i, func(tag string) bool { return isPOSInAnyCase(tag) || tag == strings.ToUpper(tag) }) >= 0.85
-}
-
-func hasSpace(s string) bool { return strings.Contains(s, " ") }
-
-func isCapitals(s string) bool {
-	return strings.ContainsFunc(s, unicode.IsUpper) && !strings.ContainsFunc(s, unicode.IsLower)
 }

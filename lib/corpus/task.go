@@ -29,6 +29,8 @@ func joinNames[T ~string](values []T, separator string) string {
 	return strings.Join(names, separator)
 }
 
+func isSpanTask(task Task) bool { return task == Chunk || task == NER }
+
 // Has reports whether s holds the layer that task predicts.
 func (s Sentence) Has(task Task) bool {
 	switch task {

@@ -26,8 +26,11 @@ func (s Sentence) Annotated(task Task, word int) bool {
 func CountUnannotated(task Task, sentences []Sentence) int {
 	n := 0
 	for _, s := range sentences {
+		if !s.Has(task) {
+			continue
+		}
 		for word := range s.Words {
-			if s.Has(task) && !s.Annotated(task, word) {
+			if !s.Annotated(task, word) {
 				n++
 			}
 		}

@@ -120,7 +120,7 @@ func TestProseIsSplitIntoSentences(t *testing.T) {
 
 func TestLimitsAreNamed(t *testing.T) {
 	var manyTags strings.Builder
-	for i := range maxLabels + 1 {
+	for i := range 2 * maxLabels {
 		fmt.Fprintf(&manyTags, "(S (T%d a))\n", i)
 	}
 	for name, c := range map[string]struct {
@@ -133,7 +133,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		"long text":   {strings.Repeat("+-", maxTextBytes), Options{Format: Text}, "--format prose"},
 		"many words":  {strings.Repeat("a ", maxWords+1), Options{Format: Text}, "10001 words"},
 		"no stop":     {strings.Repeat("and on\n", maxTextBytes), Options{Format: Prose}, "limit is 200000"},
-		"many tags":   {manyTags.String(), Options{}, "2001 different pos labels"},
+		"many tags":   {manyTags.String(), Options{}, "3800 different pos labels"},
 		"workbook":    {"PK\x03\x04\x14\x00", Options{}, "save the sheet as CSV"},
 		"skip":        {entityFile, Options{Skip: -1}, "--skip must be"},
 	} {

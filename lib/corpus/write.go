@@ -112,9 +112,9 @@ func taskColumns(task Task, s Sentence, style notation) ([][]string, error) {
 	case POS:
 		return [][]string{s.POS}, nil
 	case Chunk, NER:
-		return [][]string{style.tags(s.Spans(task), len(s.Words))}, nil
+		return [][]string{style.write(s.spanTags(task, style.scheme))}, nil
 	case Segment:
-		return [][]string{style.tags(s.Spans(task), len(Characters(s.Words...)))}, nil
+		return [][]string{style.write(style.scheme.Tags(s.Spans(task), len(Characters(s.Words...))))}, nil
 	case SRL:
 		return roleColumns(s), nil
 	case Dependency:
@@ -134,7 +134,7 @@ func taskColumns(task Task, s Sentence, style notation) ([][]string, error) {
 func columnRows(task Task, s Sentence) ([]string, error) {
 	words, style := s.Words, notation{}
 	if task == Segment {
-		words, style = Characters(words...), notation{IOBES, "BMES"}
+		words, style = Characters(words...), characterNotation
 	}
 	columns, err := taskColumns(task, s, style)
 	if err != nil {

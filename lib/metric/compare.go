@@ -33,8 +33,8 @@ func Compare(task corpus.Task, gold, predicted []corpus.Sentence) (Tally, error)
 //   - Constituency: labelled phrases but TOP, as a multiset and with PRT as ADVP, as EVALB counts them. Unlike EVALB,
 //     it deletes punctuation from both trees by the gold leaves' tags and skips no sentence: a nil tree misses every phrase.
 //
-// A word that the gold leaves unannotated is not counted, nor is a predicted span that covers one. If the gold has no
-// relations at all, every word counts.
+// A word that the gold leaves unannotated is not counted, nor is a predicted span that covers one, except where
+// what is annotated of it is a gold span. If the gold has no relations at all, every word counts.
 //
 // Sentences that do not pair up, or lack the task's layer, are an error.
 func (s Scorer) Compare(gold, predicted []corpus.Sentence) (Tally, error) {
@@ -73,7 +73,8 @@ func (s Scorer) Compare(gold, predicted []corpus.Sentence) (Tally, error) {
 			*counts = report.Overall
 		default:
 			annotated := func(word int) bool { return g.Annotated(task, word) }
-			*counts = match(g.Spans(task), within(p.Spans(task), annotated))
+			spans := g.Spans(task)
+			*counts = match(spans, judged(spans, p.Spans(task), annotated))
 		}
 	}
 	return tally, nil
@@ -142,23 +143,6 @@ func agreements(gold, predicted []string) (correct, annotated int) {
 		}
 	}
 	return correct, annotated
-}
-
-// within returns the spans whose words are all annotated.
-func within(spans []corpus.Span, annotated func(word int) bool) []corpus.Span {
-	return slices.DeleteFunc(slices.Clone(spans), func(span corpus.Span) bool {
-		for word := span.Start; word < span.End; word++ {
-			if !annotated(word) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// hasRelations is false of a treebank whose arcs have no labels.
-func hasRelations(sentences []corpus.Sentence) bool {
-	return len(corpus.Labels(corpus.Dependency, sentences)) > 0
 }
 
 // match compares two sets.

@@ -1,9 +1,12 @@
 package metric
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/trellis/trellis/lib/corpus"
 )
 
 // The lists of the CoNLL 2018 shared task.
@@ -23,11 +26,16 @@ type udRow struct {
 }
 
 // conll18 scores two annotations of the same characters. A word can be right only if it is aligned with a gold word,
-// and its head only if that is aligned with the gold head.
+// and its head only if that is aligned with the gold head. Unlike the script, it leaves out of the scores of arcs
+// a word whose gold relation is unannotated, unless all are.
 func conll18(gold, predicted *treebank) []udRow {
 	partner := align(gold.words, predicted.words)
 	every := func(*word) bool { return true }
-	content := func(w *word) bool { return slices.Contains(contentRelations, w.relation) }
+	labelled := slices.ContainsFunc(gold.words, func(g *word) bool { return g.relation != corpus.Unannotated })
+	annotated := func(w *word) bool { // of a gold word, or of the predicted one that is aligned with it
+		return !labelled || cmp.Or(partner[w], w).relation != corpus.Unannotated
+	}
+	content := func(w *word) bool { return annotated(w) && slices.Contains(contentRelations, w.relation) }
 	row := func(name string, counted func(*word) bool, tests ...func(g, p *word) bool) udRow {
 		r := udRow{name: name}
 		for _, g := range gold.words {
@@ -64,7 +72,7 @@ func conll18(gold, predicted *treebank) []udRow {
 	return []udRow{
 		{"Tokens", matchPhrases(gold.tokens, predicted.tokens), -1}, {"Sentences", matchPhrases(gold.sentences, predicted.sentences), -1}, words,
 		row("UPOS", every, upos), row("XPOS", every, xpos), row("UFeats", every, features), row("AllTags", every, upos, xpos, features),
-		row("Lemmas", every, lemma), row("UAS", every, head), row("LAS", every, head, relation), row("CLAS", content, head, relation),
+		row("Lemmas", every, lemma), row("UAS", annotated, head), row("LAS", annotated, head, relation), row("CLAS", content, head, relation),
 		row("MLAS", content, head, relation, upos, features, functionWords), row("BLEX", content, head, relation, lemma),
 	}
 }

@@ -20,7 +20,8 @@ type SpanReport struct {
 
 // CoNLLEval scores tags, one list a sentence, as conlleval does: a tag that cannot continue a span begins one.
 // The scheme serves only to count the predicted spans that needed such a repair.
-// A word whose gold tag is [corpus.Unannotated] is not counted, nor is a predicted span that covers one.
+// A word whose gold tag is [corpus.Unannotated] is not counted, nor is a predicted span that covers one,
+// except where what is annotated of it is a gold span.
 func CoNLLEval(scheme corpus.Scheme, gold, predicted [][]string) (SpanReport, error) {
 	return scoreTags(scheme, gold, predicted, corpus.Spans)
 }
@@ -44,7 +45,7 @@ func scoreTags(scheme corpus.Scheme, gold, predicted [][]string, read func([]str
 		r.CorrectTags += correct
 		goldSpans, _ := read(gold[i])
 		predictedSpans, _ := read(predicted[i])
-		predictedSpans = within(predictedSpans, func(word int) bool { return gold[i][word] != corpus.Unannotated })
+		predictedSpans = judged(goldSpans, predictedSpans, func(word int) bool { return gold[i][word] != corpus.Unannotated })
 		matchByLabel(r.Labels, goldSpans, predictedSpans, func(s corpus.Span) string { return s.Label })
 		_, illFormed := scheme.Strict(predicted[i])
 		r.IllFormed += illFormed

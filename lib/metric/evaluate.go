@@ -18,7 +18,8 @@ type Evaluation struct {
 	Task        corpus.Task       `json:"task"`
 	Sentences   int               `json:"sentences"`
 	Tokens      int               `json:"tokens"`
-	Mode        string            `json:"mode,omitzero"` // conlleval or strict; conll18 or no-punctuation; evalb or gold-tags
+	Unannotated int               `json:"unannotated,omitzero"` // gold words with no label, which are not scored
+	Mode        string            `json:"mode,omitzero"`        // conlleval or strict; conll18 or no-punctuation; evalb or gold-tags
 	Scheme      string            `json:"scheme,omitzero"`
 	IllFormed   *int              `json:"ill_formed,omitzero"` // see SpanReport
 	Labels      map[string]Scores `json:"labels,omitzero"`
@@ -49,6 +50,12 @@ func Evaluate(p *corpus.Pair, options Options) (Evaluation, error) {
 	for _, s := range p.Gold {
 		e.Tokens += len(s.Words)
 	}
+	if p.Task != corpus.Dependency || hasRelations(p.Gold) {
+		e.Unannotated = corpus.CountUnannotated(p.Task, p.Gold)
+	}
+	if e.Unannotated > 0 && e.Unannotated == e.Tokens {
+		return e, fmt.Errorf("no gold word has a %s label, so there is nothing to score", p.Task)
+	}
 	var err error
 	switch {
 	case p.Task == corpus.Dependency:
@@ -65,7 +72,7 @@ func Evaluate(p *corpus.Pair, options Options) (Evaluation, error) {
 		var tally Tally
 		tally, err = Compare(p.Task, p.Gold, p.Predicted)
 		e.Scores = tally.Scores()
-		e.Report = fmt.Sprintf("%s on %d sentences, %d tokens\n", e.Scores, e.Sentences, e.Tokens)
+		e.Report = fmt.Sprintf("%s on %d sentences, %d tokens\n", e.Scores, e.Sentences, e.Tokens-e.Unannotated)
 	}
 	return e, err
 }

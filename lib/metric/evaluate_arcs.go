@@ -57,7 +57,7 @@ func (e *Evaluation) addArcsWithoutPunctuation(p *corpus.Pair, scorer Scorer) er
 	}
 	tally, err := scorer.Compare(p.Gold, p.Predicted)
 	e.Mode, e.Scores = "no-punctuation", tally.Scores()
-	e.setPunctuation(scorer.punctuation(p.Gold), e.Tokens-tally.Total().Gold)
+	e.setPunctuation(scorer.punctuation(p.Gold), e.Tokens-e.Unannotated-tally.Total().Gold)
 	e.note(slices.ContainsFunc(p.Gold, isUntagged), "where the gold has no tags, words made of punctuation marks are left out")
 	e.note(true, "subtypes of relations do not count")
 	e.Report = fmt.Sprintf("%s without punctuation, on %d sentences, %d tokens (%d removed)\n", e.Scores, e.Sentences, tally.Total().Gold, e.Punctuation.Removed)
