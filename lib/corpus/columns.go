@@ -152,7 +152,9 @@ func (l layout) doubt(places []int, what string) string {
 		numbers = append(numbers, fmt.Sprint(chosen+1))
 		flags = append(flags, "--columns "+joinNames(columns, ","))
 	}
-	return fmt.Sprintf("columns %s could each hold %s: say which, with %s", strings.Join(numbers, " and "), what, strings.Join(flags, " or "))
+	last := len(numbers) - 1
+	listed := strings.Join(numbers[:last], ", ") + " and " + numbers[last]
+	return fmt.Sprintf("columns %s could each hold %s: say which, with %s", listed, what, strings.Join(flags, " or "))
 }
 
 func (c *columnSyntax) notes() []string {

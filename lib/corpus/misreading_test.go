@@ -69,17 +69,21 @@ func TestWordsThatHoldMoreAreRefused(t *testing.T) {
 
 func TestTextAndColumnsAreToldApartOrRefused(t *testing.T) {
 	for content, want := range map[string]Format{
-		"Mira sings\nOmar hums\nAna naps\n":                Text,
-		"I like NYC\nYou like LA\nWe like DC\n":            Text,
-		"Hello!\nThanks.\nBye.\n":                          Text,
-		"Send an e-mail\nWrite an e-book\n":                Text,
-		"Turn it on\nTurn it off\nSwitch it on\n":          Text,
-		"der ART\nHund NN\n\ndie ART\nKatze NN\n":          Columns,
-		"我们 r\n喜欢 v\n\n他 r\n唱歌 v\n":                        Columns,
-		"我们 喜欢\n他 唱歌\n":                                    Segmented,
-		"Visit NYC\nCall IBM\nLeave LA\n":                  "",
-		"Mira sings\nOmar hums\n\nAna naps\nLeo runs\n":    "",
-		"17\tMira sings well\n18\tOmar hums a slow tune\n": "",
+		"Mira sings\nOmar hums\nAna naps\n":                      Text,
+		"I like NYC\nYou like LA\nWe like DC\n":                  Text,
+		"Hello!\nThanks.\nBye.\n":                                Text,
+		"Send an e-mail\nWrite an e-book\n":                      Text,
+		"Turn it on\nTurn it off\nSwitch it on\n":                Text,
+		"der ART\nHund NN\n\ndie ART\nKatze NN\n":                Columns,
+		"我们 r\n喜欢 v\n\n他 r\n唱歌 v\n":                              Columns,
+		"我们 喜欢\n他 唱歌\n":                                          Segmented,
+		"I am ok\nWe are OK\nIt is O\n":                          "",
+		"MIRA LIVES IN OSLO\nTOM WORKS AT IBM\nANA FLEW TO LA\n": "",
+		"Play the CD\nBuy a CD\n":                                "",
+		"NNP Mira\nVBZ sings\n":                                  Columns,
+		"Visit NYC\nCall IBM\nLeave LA\n":                        "",
+		"Mira sings\nOmar hums\n\nAna naps\nLeo runs\n":          "",
+		"17\tMira sings well\n18\tOmar hums a slow tune\n":       "",
 	} {
 		file, err := ReadFile(write(t, content), Options{})
 		if want == "" {
@@ -177,6 +181,7 @@ func TestThePredictedTaskIsScored(t *testing.T) {
 		{"a Drug Drug\nb O Drug\nc O Drug\n", "", NER},
 		{arcs("X", 1), arcs("X", 0), Dependency},
 		{arcs("X", 1), arcs("NOUN", 1), POS},
+		{"1\ta\t_\t_\tDT\t_\t0\troot\t_\t_\n", "1\ta\t_\tDT\tDT\t_\t0\troot\t_\t_\n", POS},
 		{arcs("_", 1), arcs("NOUN", 1), Dependency},
 		{"我们\tr\n喜欢\tv\n\n他\tr\n唱歌\tv\n", "我\n们\n喜欢\n\n他\n唱歌\n", Segment},
 	} {

@@ -41,6 +41,8 @@ func settleTask(gold, predicted *side, options Options) error {
 	}
 	if i := slices.IndexFunc(layerOrder, func(other Task) bool { return gold.has(other) && changed(other, gold, predicted) }); i >= 0 {
 		predicted.note("its %s layer equals the gold's, but its %s layer does not: --task %[2]s scores that", task, layerOrder[i])
+	} else if options.Task == "" && predicted.Format != Columns && predicted.hasThroughout(POS) && task != POS {
+		predicted.note("no layer differs from the gold's, so the task is taken to be %s; --task picks another", task)
 	}
 	return nil
 }
@@ -57,6 +59,8 @@ func answeredTask(gold, predicted *side) Task {
 		}
 	}
 	switch {
+	case overwritten && !gold.has(POS) && gold.Sentences[0].XPOS != nil && predicted.hasThroughout(POS):
+		return POS // Its new tags equal the gold's XPOS.
 	case predicted.Format == CoNLLU || predicted.Format == CoNLLX:
 		if i := slices.IndexFunc(layerOrder, predicted.hasThroughout); i >= 0 {
 			return layerOrder[i]

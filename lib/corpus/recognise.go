@@ -73,7 +73,7 @@ func (r *Reader) chooseFormat(lines []string) (_ *table, err error) {
 		r.format = Columns
 		return t, nil
 	}
-	r.format, err = looseFormat(t, content, r.options.Task)
+	r.format, err = looseFormat(t, content, r.options.Task, r.purpose)
 	if r.format == Columns && t.width == 1 && t.blocks == 1 {
 		r.note("its lines of one word each are read as one sentence; if each is a sentence, pass --format text")
 	}

@@ -46,64 +46,74 @@ func strictFormat(content []string, task Task) Format {
 	return ""
 }
 
-// looseFormat tells a column file from running text, and refuses lines that fit both.
-func looseFormat(t *table, content []string, task Task) (Format, error) {
+// manyBlocks is more paragraphs than would have lines of one length by chance.
+const manyBlocks = 10
+
+// looseFormat tells a column file from running text. It weighs the signs of each, and refuses lines that have both or neither.
+func looseFormat(t *table, content []string, task Task, why purpose) (Format, error) {
 	chinese := isMostlyHan(content)
 	text := Text
 	if task == Segment || task == "" && chinese {
 		text = Segmented
 	}
+	last := t.column(t.width - 1)
+	tabs := t.separator.char == '\t'
 	regular := nearlyAll(t.rows, func(row []string) bool { return len(row) == t.width })
 	inBlocks := t.blocks > 1 && len(t.rows) >= 2*t.blocks
-	tabs := t.separator.char == '\t'
-	last := t.column(t.width - 1)
+	stops := !tabs && most(last, func(word string) bool { return strings.ContainsAny(word[max(len(word)-1, 0):], ".!?") })
+	tags, labelled := t.knownTags()
+	oneWord := t.wordColumns(chinese) == 1
+	codes := oneWord && most(last, func(field string) bool { return isCode(field, chinese) })
+	repeats := len(distinct(last)) < len(distinct(t.column(0)))
 	switch {
-	case t.header != nil && len(t.header) == t.width, slices.ContainsFunc(t.lines, isDocumentMark), t.holdsKnownTags():
+	case t.header != nil && len(t.header) == t.width, slices.ContainsFunc(t.lines, isDocumentMark):
+		return Columns, nil
+	case len(t.rows) == 1 && why == asInput && !tabs:
+		return text, nil
+	case labelled, tags && (oneWord || inBlocks || t.separator.char != ' ' || why >= asPrediction):
 		return Columns, nil
 	case tabs && t.width > 1 && 2*t.regular > len(t.rows) && !most(t.column(0), hasSpace) && !most(t.column(1), hasSpace):
 		return Columns, nil
-	case !regular, len(t.rows) < 2, !tabs && most(last, func(word string) bool { return endsWithStop(word) && (t.width > 1 || len(word) > 1) }):
+	case !regular, len(t.rows) < 2, stops:
 		return text, nil
 	case t.width == 1 && (text == Text || inBlocks && most(last, func(word string) bool { return utf8.RuneCountInString(word) <= 3 })):
 		return Columns, nil
-	case t.width == 1:
+	case t.width == 1, !tabs && !inBlocks && !codes && !tags:
 		return text, nil
-	}
-	// Every line has as many fields, but no tags that are known. Tags look like codes, and are fewer than words.
-	codes := true
-	for i := 1; i < t.width; i++ {
-		codes = codes && (t.holdsLemmas(i, 0) || most(t.column(i), func(field string) bool { return isCode(field, chinese) }))
-	}
-	repeats := len(distinct(last)) < len(distinct(t.column(0)))
-	switch {
 	case !tabs && inBlocks && repeats && (codes || t.blocks >= manyBlocks):
 		return Columns, nil
-	case !tabs && !inBlocks && !codes:
-		return text, nil
 	}
-	return "", fmt.Errorf("each line has %d fields, so it could be a word and its tags a line (--format columns) or a sentence a line (--format %s): say which", t.width, text)
+	return "", fmt.Errorf("its lines have %d fields, so it could be a word and its tags a line (--format columns) or a sentence a line (--format %s): say which", t.width, text)
 }
 
-// manyBlocks is more paragraphs than would have lines of one length by chance.
-const manyBlocks = 10
+// knownTags reports whether most lines have span tags or well-known POS tags in one place, and whether
+// those include some such as B-PER, which text does not have by chance.
+func (t *table) knownTags() (tags, labelled bool) {
+	for i := 0; t.width > 1 && i < t.width && 2*t.regular >= len(t.rows); i++ {
+		cells := t.cells(i)
+		spans := t.holdsSpans(i) && !most(cells, isHyphenatedWord)
+		tags = tags || spans || t.holdsKnownPOS(i) || i > 0 && t.holdsCharacterTags(i, 0)
+		labelled = labelled || spans && slices.ContainsFunc(cells, isLabelledTag)
+	}
+	return tags, labelled
+}
 
-// holdsKnownTags reports whether most lines have span tags or well-known POS tags in one place.
-func (t *table) holdsKnownTags() bool {
-	for i := 0; t.width > 1 && i < t.width; i++ {
-		// Text has stray words such as I, O and e-mail, but its lines seldom agree in length as well.
-		tags := t.holdsKnownPOS(i) || t.holdsCharacterTags(i, 0) && i > 0 || t.holdsSpans(i) && !most(t.cells(i), isSmallLabelledTag)
-		if tags && 2*t.regular >= len(t.rows) {
-			return true
+// isHyphenatedWord knows e-mail and the like, which have the shape of a span tag.
+func isHyphenatedWord(field string) bool {
+	return isLabelledTag(field) && !strings.ContainsAny(field[:1], "BIbi") && !isCapitals(field)
+}
+
+// wordColumns counts the columns that are neither codes, nor numbers and marks, nor lemmas of the one before.
+func (t *table) wordColumns(chinese bool) int {
+	n := 0
+	for i := range t.width {
+		fields := slices.DeleteFunc(t.column(i), hasNoLetter)
+		if most(fields, func(field string) bool { return !isCode(field, chinese) }) && (i == 0 || !t.holdsLemmas(i, i-1)) {
+			n++
 		}
 	}
-	return false
+	return n
 }
-
-func isSmallLabelledTag(tag string) bool {
-	return isLabelledTag(tag) && tag[0] >= 'a' && tag[0] != 'b' && tag[0] != 'i'
-}
-
-func endsWithStop(word string) bool { return strings.TrimRight(word, ".!?") != word }
 
 // isCode reports whether a field looks like a tag rather than a word: VVFIN, nc0 or, in Chinese text, anything in ASCII.
 func isCode(field string, chinese bool) bool {

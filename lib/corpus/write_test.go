@@ -66,6 +66,7 @@ func TestPredictionsComeBackInKind(t *testing.T) {
 		{POS, "Mira sings\nOmar hums\n", "Mira\tX\nsings\tX\n\nOmar\tX\nhums\tX\n\n"},
 		{POS, "Can I\nMay I\n", "Can\tX\nI\tX\n\nMay\tX\nI\tX\n\n"},
 		{POS, "a b.\nc d.\n\ne f.\ng h.\n", replacing(" ", "\tX\n", ".\n", "\tX\n.\tX\n\n")("a b.\nc d.\ne f.\ng h.\n")},
+		{POS, "Play CD\n", "Play\tX\nCD\tX\n\n"},
 		{POS, "So am I\n", "So\tX\nam\tX\nI\tX\n\n"},
 		{POS, "Hi, Al\nOh, no\n", "Hi\tX\n,\tX\nAl\tX\n\nOh\tX\n,\tX\nno\tX\n\n"},
 		{POS, conlluFile, replacing("ADP", "X", "DET", "X", "NOUN", "X", "NUM", "X")(conlluFile)},
