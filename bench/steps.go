@@ -107,7 +107,7 @@ func (s *step) measure(ctx context.Context, product func() (float64, error)) err
 		return err
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
-	grids := learner.Batches(recipe.Basics().Batch, rng)[:turnsAMedian*stepsATurn]
+	grids := learner.Batches(recipe.Batch, rng)[:turnsAMedian*stepsATurn]
 	var times, rates, products []float64 // The medians pass over the few steps that compile.
 	for turn := range slices.Chunk(grids, stepsATurn) {
 		for _, grid := range turn {

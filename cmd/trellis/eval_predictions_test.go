@@ -51,7 +51,7 @@ func TestEvalScoresWhateverPredictWrites(t *testing.T) {
 		trained(corpus.Segment): {corpus.CoNLLU},
 	} {
 		m := must(store.Open(dir))
-		task := m.Record().Task
+		task := m.Run.Task
 		for _, format := range formats {
 			gold := goldFile(t, format, data.MustFor("toy", task).Test[:30])
 			sentences := must(corpus.ReadFile(gold, corpus.Options{Task: task})).Sentences

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/predict"
 	"github.com/trellis/trellis/lib/store"
 )
 
@@ -35,11 +37,12 @@ func predictCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		task := m.Record().Task
+		task := m.Run.Task
 		if options.Task != "" && options.Task != task {
 			return fmt.Errorf("the model in %s does the task %s, not %s", args[0], task, options.Task)
 		}
 		options.Task = task
+		options.Tokeniser = cmp.Or(options.Tokeniser, m.Run.Tokeniser)
 		reader, err := corpus.Open(append(args, "-")[1], *options)
 		if err != nil {
 			return err
@@ -48,11 +51,11 @@ func predictCommand() *cobra.Command {
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		switch {
 		case asJSON:
-			err = model.WriteAnalyses(cmd.Context(), out, m, reader, k)
+			err = predict.WriteAnalyses(cmd.Context(), out, m, reader, k)
 		case k > 1:
-			err = model.WriteAlternatives(cmd.Context(), out, m, reader, k)
+			err = predict.WriteAlternatives(cmd.Context(), out, m, reader, k)
 		default:
-			err = model.WritePredictions(cmd.Context(), out, m, reader)
+			err = predict.WritePredictions(cmd.Context(), out, m, reader)
 		}
 		for _, note := range slices.Concat(reader.Notes(), m.Notes()) {
 			fmt.Fprintln(cmd.ErrOrStderr(), note)

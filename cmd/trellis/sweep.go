@@ -13,7 +13,6 @@ import (
 
 	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
 )
@@ -81,18 +80,15 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, name string) error {
 	if err := completeDispatch(&f.runner.Dispatch); err != nil {
 		return err
 	}
-	p, err := preset.Find(name)
+	recipe, err := grid.First()
 	if err != nil {
 		return err
-	}
-	if f.input.Task = cmp.Or(f.input.Task, p.Task); p.Task != "" && f.input.Task != p.Task {
-		return usageError{fmt.Errorf("%s learns the task %s, not %s", name, p.Task, f.input.Task)}
 	}
 	record, page := filepath.Join(f.out, "sweep.json"), filepath.Join(f.out, "index.html")
 	if err := cmp.Or(output.Sweep.Check(record), output.Page.Check(page)); err != nil {
 		return err
 	}
-	c, err := f.corpus(cmd, p)
+	c, err := f.corpus(cmd, recipe)
 	if err != nil {
 		return err
 	}

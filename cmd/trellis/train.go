@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
+	"github.com/trellis/trellis/lib/task"
 	"github.com/trellis/trellis/lib/train"
 )
 
@@ -85,13 +85,10 @@ func (f trainFlags) run(cmd *cobra.Command, name string) error {
 		return usageError{err}
 	}
 	recipe, err := p.Recipe(*f.profile, f.seed, f.settings...)
-	if err != nil {
+	if err != nil && !f.resume { // An earlier release may have begun the run with a setting that is now refused.
 		return usageError{err}
 	}
-	if f.input.Task = cmp.Or(f.input.Task, p.Task); p.Task != "" && f.input.Task != p.Task {
-		return usageError{fmt.Errorf("%s learns the task %s, not %s", name, p.Task, f.input.Task)}
-	}
-	c, err := f.corpus(cmd, p)
+	c, err := f.corpus(cmd, recipe)
 	if err != nil {
 		return err
 	}
@@ -113,17 +110,24 @@ func (f trainFlags) run(cmd *cobra.Command, name string) error {
 		return err
 	}
 	if f.asJSON {
-		return writeJSON(cmd.OutOrStdout(), m.Record())
+		return writeJSON(cmd.OutOrStdout(), m.Run)
 	}
-	printRun(cmd.OutOrStdout(), *m.Record(), f.out)
+	printRun(cmd.OutOrStdout(), m.Run, f.out)
 	return nil
 }
 
-func (f trainFlags) corpus(cmd *cobra.Command, p preset.Preset) (*corpus.Corpus, error) {
+func (f trainFlags) corpus(cmd *cobra.Command, recipe model.Recipe) (*corpus.Corpus, error) {
+	unlabelled := recipe.Layer() == task.Ranking // A language model reads the words of any corpus.
+	if layer := recipe.Layer(); layer != "" && !unlabelled {
+		if f.input.Task != "" && f.input.Task != layer {
+			return nil, usageError{fmt.Errorf("%s learns the task %s, not %s", recipe.Preset, layer, f.input.Task)}
+		}
+		f.input.Task = layer
+	}
 	for _, paths := range []*[]string{&f.paths.Dev, &f.paths.Test} { // --dev "" gives no file.
 		*paths = slices.DeleteFunc(slices.Clone(*paths), func(path string) bool { return path == "" })
 	}
-	switch unlabelled := p.Family == "lm"; {
+	switch {
 	case unlabelled && f.data == "text":
 		return lm.Text(cmd.Context(), cmd.ErrOrStderr())
 	case f.data != "":
@@ -146,6 +150,13 @@ func printRun(w io.Writer, run result.Run, dir string) {
 	}
 	if run.Test.Measure != "" {
 		fmt.Fprintln(w, "test", run.Test)
+	}
+	if run.Untagged.Dev.Measure != "" {
+		fmt.Fprintln(w, "Those are with the corpus's own POS tags. With guessed ones, as on plain text:")
+		fmt.Fprintln(w, "dev ", run.Untagged.Dev)
+	}
+	if run.Untagged.Test.Measure != "" {
+		fmt.Fprintln(w, "test", run.Untagged.Test)
 	}
 	fmt.Fprintln(w, "saved in", dir)
 }

@@ -20,7 +20,7 @@ import (
 )
 
 // FormatVersion is the version of model and checkpoint files.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // An index is the member index.json of an archive.
 type index[Header any] struct {

@@ -18,10 +18,10 @@ type Chain struct {
 	Transitions *Node // [from, to]
 	Start, Stop *Node // [tags]
 
-	// Hasty trades log space for products of exponentials, which is some ten times faster. It is just as exact while
+	// Scaled trades log space for products of exponentials, which is some ten times faster. It is just as exact while
 	// scores lie within about 130 nats of each other. For a batch where they do not, log Z and the marginals are NaN:
-	// try that batch again without Hasty.
-	Hasty bool
+	// try that batch again without Scaled.
+	Scaled bool
 }
 
 // LogZ is the sum over the sentences of log Σ_y exp(score(y)). Its gradient is the expected count of each part.
@@ -59,7 +59,7 @@ type expectations struct {
 
 func (c Chain) expect(emissions *Node) expectations {
 	emissions, transitions := wide(StopGradient(emissions)), wide(StopGradient(c.Transitions))
-	if c.Hasty {
+	if c.Scaled {
 		return c.inProducts(emissions, transitions)
 	}
 	return c.inLogSpace(emissions, transitions)

@@ -11,11 +11,27 @@ import (
 )
 
 // WLL is the word-level loss, a softmax for each word: Σᵢ log Σ_y exp(scores[i,y]) - scores[i,gold[i]].
-// scores is [steps, lanes, tags], and gold is int32 [steps, lanes].
+// scores is [steps, lanes, tags], and gold is int32 [steps, lanes]. A word whose gold is negative is left out.
 func WLL(s nn.Sequences, scores, gold *Node) *Node {
-	scores = Where(s.Filled(), scores, ZerosLike(scores))
+	counted := And(s.Filled(), GreaterOrEqual(gold, ZerosLike(gold)))
+	scores = Where(counted, scores, ZerosLike(scores))
 	perWord := Sub(LogSumExp(scores, 2), ReduceSum(Where(isGold(s, gold, scores), scores, ZerosLike(scores)), 2))
+	return ReduceAllSum(Where(counted, perWord, ZerosLike(perWord)))
+}
+
+// PartialWLL is WLL for words that may have any of several tags: -Σᵢ log Σ_{y allowed} softmax(scores[i])[y].
+// mask is shaped like scores, and is 0 at the allowed tags and -Inf at the others.
+func PartialWLL(s nn.Sequences, scores, mask *Node) *Node {
+	scores = Where(s.Filled(), scores, ZerosLike(scores))
+	perWord := Sub(LogSumExp(scores, 2), LogSumExp(Add(scores, mask), 2))
 	return ReduceAllSum(Where(s.Filled(), perWord, ZerosLike(perWord)))
+}
+
+// PartialSLL is SLL for partly annotated sentences: log Z minus log Z over the sequences that such a mask allows.
+func PartialSLL(c Chain, mask *Node) *Node {
+	agreeing := c
+	agreeing.Emissions = Add(c.Emissions, mask)
+	return ConvertDType(Sub(c.logZ(), agreeing.logZ()), c.Emissions.DType())
 }
 
 // SLL is the sentence-level loss, that of the chain CRF: log Z minus the score of the gold sequence, for each sentence.
@@ -51,6 +67,19 @@ func LogSumExp(x *Node, axis int) *Node {
 	sum := ReduceSum(Exp(Sub(x, ExpandAxes(shift, axis))), axis)
 	empty := Equal(sum, ZerosLike(sum))
 	return Where(empty, negativeInfinity(x), Add(shift, Log(Where(empty, OnesLike(sum), sum))))
+}
+
+// LogSumFinite is LogSumExp over the rows of a matrix that has no infinities, which takes fewer operations.
+func LogSumFinite(scores *Node) *Node {
+	top := StopGradient(ReduceMax(scores, 1))
+	return Add(top, Log(ReduceSum(Exp(Sub(scores, InsertAxes(top, -1))), 1)))
+}
+
+// Indicator is shaped like scores, [rows, labels], and is 1 at the label that chosen gives each row, and 0 elsewhere.
+func Indicator(scores, chosen *Node) *Node {
+	shape := scores.Shape()
+	shape.DType = chosen.DType()
+	return ConvertDType(Equal(Iota(chosen.Graph(), shape, 1), InsertAxes(chosen, -1)), scores.DType())
 }
 
 // finite is x, with 0 for its infinities.

@@ -140,7 +140,7 @@ func TestSLLAgreesWithEnumeration(t *testing.T) {
 				p = p.bio()
 			}
 			p.check(t, careful(p), 4, 1e-4)
-			// Hasty may give up on large scores, but never give a wrong answer.
+			// Scaled may give up on large scores, but never give a wrong answer.
 			if got := hasty(p); scale > 8 && math.IsNaN(float64(got[0][0])) {
 				refused++
 			} else {

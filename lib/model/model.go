@@ -1,98 +1,123 @@
-// Package model is what the families of models share: how a model is described, trained and asked.
-//
-// A Recipe is a typed value that picks a model's parts and their sizes. A preset, such as tagger.BiLSTM, is a function
-// from a Profile to a Recipe. Package store trains recipes and reopens their models.
 package model
 
 import (
-	"context"
 	"fmt"
-	"io"
+	"slices"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/task"
 	"github.com/trellis/trellis/lib/train"
 )
 
-// A Profile is how much time a run may take. It counts steps, not seconds, so that a seed repeats.
-type Profile string
+// A Model predicts one task. Every way of asking gives one answer for each sentence, in order, which does not depend on
+// the other sentences. It is safe for concurrent use.
+type Model struct {
+	Run result.Run // how it was trained, and what it scored
 
-// The profiles.
-const (
-	Quick    Profile = "quick"    // a lesson's run: under a minute on two cores
-	Standard Profile = "standard" // what the recorded tables use: some minutes
-	Paper    Profile = "paper"    // the published sizes, for a GPU
-)
+	network    *nn.Network
+	tree       *node
+	task       task.Task
+	output     Output
+	annotators []Annotator
+	required   []corpus.Task // the layers that it reads
+	dev        prepared      // only in training
 
-// ParseProfile returns the profile of that name.
-func ParseProfile(name string) (Profile, error) {
-	if p := Profile(name); p == Quick || p == Standard || p == Paper {
-		return p, nil
+	longest      int // the most words in a sentence; 0 for no limit
+	advice       string
+	unnormalised bool
+	trustsTags   bool
+}
+
+// Predict returns copies of the sentences, with the task's layer predicted. Parts of speech that the model reads,
+// and that a sentence lacks, are filled in too.
+func (m *Model) Predict(sentences []corpus.Sentence) ([]corpus.Sentence, error) {
+	p, err := m.prepare(sentences)
+	if err != nil {
+		return nil, err
 	}
-	return "", fmt.Errorf("there is no profile %q: use quick, standard or paper", name)
+	return m.predict(p)
 }
 
-// Pick is the one of three values that belongs to the profile.
-func Pick[T any](p Profile, quick, standard, paper T) T {
-	switch p {
-	case Quick:
-		return quick
-	case Paper:
-		return paper
-	default:
-		return standard
+// Explain is Predict with probabilities, and with the k best answers if k > 1.
+// A model whose loss defines no probabilities, as the hinge loss does not, gives its answers without them.
+func (m *Model) Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, error) {
+	if err := CheckAnswers(k); err != nil {
+		return nil, err
 	}
+	p, err := m.prepare(sentences)
+	if err != nil {
+		return nil, err
+	}
+	analyses, err := m.decode(p, max(k, 1))
+	if m.unnormalised {
+		for i := range analyses {
+			analyses[i].DropProbabilities()
+		}
+	}
+	return analyses, err
 }
 
-// Base is the part of a recipe that every family has.
-type Base struct {
-	Preset  string
-	Profile Profile
-	Seed    uint64
-	train.Schedule
+// MostAnswers is the largest k of Explain. A search keeps a beam of k for each sentence of a batch, and the k best
+// spanning trees of n words take k·n runs of the decoder.
+const MostAnswers = 100
+
+// CheckAnswers refuses a k above MostAnswers.
+func CheckAnswers(k int) error {
+	if k > MostAnswers {
+		return fmt.Errorf("k is %d, and the limit is %d answers a sentence", k, MostAnswers)
+	}
+	return nil
 }
 
-// Basics gives b, so that a struct that embeds it has that method of Recipe.
-func (b Base) Basics() Base { return b }
-
-// SetSeed sets Seed, in a recipe of any family.
-func (b *Base) SetSeed(seed uint64) { b.Seed = seed }
-
-// A Recipe describes a model of type M, and how to train it.
-type Recipe[M Model] interface {
-	Basics() Base
-	// Name tells the model from others in a legend.
-	Name() string
-	// Settings lists every choice but the seed.
-	Settings() []result.Setting
-	// Files lists the files other than the corpus that training reads, and fetches them if need be.
-	Files(ctx context.Context, log io.Writer) ([]string, error)
-	// Start makes an untrained model, and the learner that trains it. The model's Record has notes on its data.
-	Start(ctx context.Context, c *corpus.Corpus, log io.Writer) (M, train.Learner, error)
-	// Reopen makes a model of what an earlier one saved.
-	Reopen(run result.Run, state train.State) (M, error)
+// Score compares the model's answers with the sentences' own annotation.
+func (m *Model) Score(gold []corpus.Sentence) (metric.Tally, error) {
+	p, err := m.prepare(gold)
+	if err != nil {
+		return metric.Tally{}, err
+	}
+	return m.score(gold, p)
 }
 
-// A Model predicts one task. Both ways of asking give one answer for each sentence, in order,
-// which does not depend on the other sentences.
-type Model interface {
-	// Predict returns copies of the sentences, with the task's layer predicted.
-	Predict(sentences []corpus.Sentence) ([]corpus.Sentence, error)
-	// Explain adds probabilities, and the k best answers if k > 1.
-	Explain(sentences []corpus.Sentence, k int) ([]result.Analysis, error)
-	// Notes tell what a user should know of the sentences given so far, such as input that had to be guessed.
-	Notes() []string
-	// Score compares the model's answers with the sentences' own annotation.
-	Score(gold []corpus.Sentence) (metric.Tally, error)
-	// Record is the run that made the model.
-	Record() *result.Run
-	// State is all that Recipe.Reopen needs besides that run.
-	State() (train.State, error)
+// TrustsTags reports whether the model reads the parts of speech that sentences come with.
+// Plain text has none, so [Model.ScoreUntagged] is then the score to expect on it.
+func (m *Model) TrustsTags() bool { return m.trustsTags }
+
+// ScoreUntagged is Score with the sentences' parts of speech hidden from the model.
+func (m *Model) ScoreUntagged(gold []corpus.Sentence) (metric.Tally, error) {
+	untagged := slices.Clone(gold)
+	for i := range untagged {
+		untagged[i].POS = nil
+		untagged[i].XPOS = nil
+		untagged[i].Tree = nil
+	}
+	p, err := m.prepare(untagged)
+	if err != nil {
+		return metric.Tally{}, err
+	}
+	return m.score(gold, p)
 }
 
-// An Exporter is a model that makes a file for other programs, which is saved beside it.
-type Exporter interface {
-	// Export gives the file's name, and the function that writes it.
-	Export() (name string, write func(w io.Writer) error)
+// Task is what the model predicts.
+func (m *Model) Task() task.Task { return m.task }
+
+// Tree is the model's parts, with the settings that they read and their sizes.
+func (m *Model) Tree() result.Part { return m.tree.save(false) }
+
+// State is all that Recipe.Reopen needs besides the run: the vocabularies and the weights.
+func (m *Model) State() (train.State, error) { return m.network.State() }
+
+// Notes tell what a user should know of the sentences given so far, such as input that had to be guessed.
+func (m *Model) Notes() (notes []string) {
+	for _, a := range m.annotators {
+		if noter, ok := a.(Noter); ok {
+			notes = append(notes, noter.Notes()...)
+		}
+	}
+	if noter, ok := m.output.(Noter); ok {
+		notes = append(notes, noter.Notes()...)
+	}
+	return notes
 }

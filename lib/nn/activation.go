@@ -1,8 +1,6 @@
 package nn
 
-import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-)
+import . "github.com/gomlx/gomlx/pkg/core/graph"
 
 // An Activation names the function of a hidden layer, as a setting does.
 type Activation string

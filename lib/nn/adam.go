@@ -21,6 +21,7 @@ type Adam struct {
 	Beta2 float64 // how slowly v forgets
 
 	network *Network
+	params  []*Param // those that are not frozen
 	steps   int
 	dense   []xla.Array // m and v of each parameter in turn
 	update  func() (*xla.Program, error)
@@ -34,7 +35,7 @@ const (
 
 // NewAdam makes the optimiser of a network whose weights have all been declared.
 func NewAdam(n *Network) *Adam {
-	a := &Adam{Clip: 1, Beta2: 0.999, network: n, update: n.compileUpdate(), tables: map[*Table]*tableMoments{}}
+	a := &Adam{Clip: 1, Beta2: 0.999, network: n, params: n.learnedParams(), update: n.compileUpdate(), tables: map[*Table]*tableMoments{}}
 	for _, t := range n.tables {
 		a.tables[t] = &tableMoments{}
 	}
@@ -45,7 +46,7 @@ func NewAdam(n *Network) *Adam {
 // If the loss or its gradient is not finite, it changes nothing and returns NaN.
 func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
 	var beside errgroup.Group // The first time, the update compiles beside the gradient.
-	if a.dense == nil && len(a.network.params) > 0 && a.network.err == nil {
+	if a.dense == nil && len(a.params) > 0 && a.network.err == nil {
 		beside.Go(func() error {
 			_, err := a.update()
 			return err
@@ -82,17 +83,18 @@ func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(sco
 	if results, _, err = c.run(forPullbacks, b, values, kept); err != nil {
 		return 0, err
 	}
-	zero, err := a.descend(results, b, rate)
-	return value + zero, err
+	added, err := a.descend(results, b, rate)
+	return value + added, err
 }
 
 // Steps counts the steps taken, those before a checkpoint too.
 func (a *Adam) Steps() int { return a.steps }
 
-// A stride is the numbers that one step's updates share.
-type stride struct {
+// stepSizes are the numbers that one step's updates share.
+type stepSizes struct {
 	scale  float32 // of the gradient
 	rate   float32 // with both corrections for the zero start
+	plain  float32 // the rate without them
 	shrink float32 // of the weights
 	forget float32 // 1-β₂
 }
@@ -101,7 +103,7 @@ type stride struct {
 // If they are not finite, it changes nothing and returns NaN.
 func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, error) {
 	defer xla.Free(results...)
-	dense := results[1 : 1+len(a.network.params)]
+	dense := results[1 : 1+len(a.params)]
 	host, err := xla.Download(slices.Concat(results[:1], results[1+len(dense):]))
 	if err != nil {
 		return 0, err
@@ -129,12 +131,18 @@ func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, er
 	}
 	a.steps++
 	correction := math.Sqrt(1-math.Pow(a.Beta2, float64(a.steps))) / (1 - math.Pow(beta1, float64(a.steps)))
-	s := stride{scale: float32(scale), rate: float32(rate * correction), shrink: float32(1 - rate*a.Decay), forget: float32(1 - a.Beta2)}
+	s := stepSizes{
+		scale:  float32(scale),
+		rate:   float32(rate * correction),
+		plain:  float32(rate),
+		shrink: float32(1 - rate*a.Decay),
+		forget: float32(1 - a.Beta2),
+	}
 
 	var both errgroup.Group
 	both.Go(func() error { return a.updateParams(dense, s) })
 	for _, t := range a.network.tables {
-		a.tables[t].update(t, s)
+		a.tables[t].update(t, s.of(t.group))
 	}
 	return objective, both.Wait()
 }

@@ -1,19 +1,18 @@
 package nn
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/task"
 	"github.com/trellis/trellis/lib/train"
 	"github.com/trellis/trellis/lib/xla"
 )
 
 // An Example is a sentence as a network reads it.
-type Example struct {
-	*corpus.Sentence
-	Focus int // the word that the question is about, such as a predicate; most tasks have none, and ignore it
-}
+type Example = task.Example
 
 // Examples wraps sentences that have no focus.
 func Examples(sentences []corpus.Sentence) []Example {
@@ -43,6 +42,7 @@ type Batch struct {
 	Random   *rand.Rand // for dropout; nil at prediction
 
 	inputs []argument
+	err    error
 }
 
 // An argument holds either ints or floats. Floats that came from a table remember how.
@@ -78,6 +78,47 @@ func Alone(e Example, encoder Encoder, rng *rand.Rand) *Batch {
 	return b
 }
 
+// Gridless starts a batch for a computation that reads no words, such as one step of a search.
+func Gridless() *Batch { return NewBatch(train.Grid{Steps: 1, Lanes: 1}, nil, nil) }
+
+// Fail says that the batch could not be fed. Any computation over it then returns that error.
+func (b *Batch) Fail(err error) { b.err = cmp.Or(b.err, err) }
+
+// Lengths counts the words at each of the batch's places.
+func (b *Batch) Lengths() []int {
+	lengths := make([]int, len(b.Places))
+	for i, place := range b.Places {
+		lengths[i] = place.Length
+	}
+	return lengths
+}
+
+// PerWord gives an input one number for each word, [steps, lanes], and 0 in padding.
+func (b *Batch) PerWord(name *Input, number func(place train.Place, word int) int) {
+	cells := make([]int32, b.Cells())
+	for _, place := range b.Places {
+		for word := range place.Length {
+			cells[b.Cell(place, word)] = int32(number(place, word))
+		}
+	}
+	b.Ints(name, cells, b.Steps, b.Lanes)
+}
+
+// RoundUp gives the first of fewest, 2·fewest, 4·fewest… that holds n rows, which leaves few shapes to compile.
+func RoundUp(n, fewest int) int {
+	for fewest < n {
+		fewest *= 2
+	}
+	return fewest
+}
+
+// Widen fills to with the first numbers of from. Networks compute in float32, and structures in float64.
+func Widen(to []float64, from []float32) {
+	for i := range to {
+		to[i] = float64(from[i])
+	}
+}
+
 // Ints gives an input its value, in row-major order.
 func (b *Batch) Ints(name *Input, values []int32, dims ...int) {
 	b.inputs = append(b.inputs, argument{name: name, dims: dims, ints: values})
@@ -95,7 +136,12 @@ func (b *Batch) Rows(name *Input, table *Table, uses []Use, cells ...int) {
 	for _, use := range uses {
 		add(values[int(use.Cell)*table.dim:][:table.dim], table.Row(use.Row))
 	}
-	b.inputs = append(b.inputs, argument{name: name, dims: append(slices.Clone(cells), table.dim), floats: values, table: table, uses: uses})
+	input := argument{name: name, dims: append(slices.Clone(cells), table.dim), floats: values}
+	if !table.group.Frozen {
+		input.table = table
+		input.uses = uses
+	}
+	b.inputs = append(b.inputs, input)
 }
 
 func (a argument) upload(device *xla.Device) (xla.Array, error) {

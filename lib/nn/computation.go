@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,6 +49,11 @@ func (n *Network) Computation(build func(p *Pass) []*graph.Node) *Computation {
 	return &Computation{network: n, build: build, programs: map[signature]program{}}
 }
 
+// Compute is Computation for a graph with one result.
+func (n *Network) Compute(build func(p *Pass) *graph.Node) *Computation {
+	return n.Computation(func(p *Pass) []*graph.Node { return []*graph.Node{build(p)} })
+}
+
 // Values computes the computation's results for a batch, each in row-major order.
 func (c *Computation) Values(b *Batch) ([][]float32, error) {
 	results, _, err := c.run(forValues, b, nil, nil)
@@ -61,8 +67,8 @@ func (c *Computation) Values(b *Batch) ([][]float32, error) {
 // run calls the program for a purpose. Its arguments are the weights, the batch's inputs, signals and then what an earlier call kept.
 func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known []xla.Array) (results, kept []xla.Array, err error) {
 	n := c.network
-	if n.err != nil {
-		return nil, nil, n.err
+	if err := cmp.Or(n.err, b.err); err != nil {
+		return nil, nil, err
 	}
 	var arguments []xla.Array
 	for _, p := range n.params {
@@ -126,8 +132,11 @@ func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*gra
 	var learned []*graph.Node
 	for i, param := range params {
 		p.weights[param] = arguments[i]
-		learned = append(learned, arguments[i])
+		if !param.group.Frozen {
+			learned = append(learned, arguments[i])
+		}
 	}
+	dense := len(learned)
 	for i, input := range b.inputs {
 		p.inputs[input.name] = arguments[len(params)+i]
 		if input.table != nil {
@@ -148,13 +157,18 @@ func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*gra
 			objective = graph.Add(objective, graph.ReduceAllSum(graph.Mul(graph.Reshape(results[i], -1), signal)))
 		}
 	}
+	added := zero
+	for _, loss := range p.losses {
+		added = graph.Add(added, loss)
+		objective = graph.Add(objective, loss)
+	}
 	gradients := graph.Gradient(objective, learned...)
 	norm := zero
-	for _, gradient := range gradients[:len(params)] {
+	for _, gradient := range gradients[:dense] {
 		norm = graph.Add(norm, graph.ReduceAllSum(graph.Square(gradient)))
 	}
 	if purpose == forPullbacks {
-		objective = zero // The host knows the loss, so XLA may drop what only the objective needs.
+		objective = added // The host knows the rest, so XLA may drop what only the objective needs.
 	}
 	return append([]*graph.Node{graph.Stack([]*graph.Node{objective, norm}, 0)}, gradients...)
 }

@@ -1,8 +1,6 @@
 package nn
 
-import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-)
+import . "github.com/gomlx/gomlx/pkg/core/graph"
 
 // An Encoder gives each word of a batch a vector. Encoders nest: a BiLSTM reads embeddings, and is itself an encoder.
 type Encoder interface {

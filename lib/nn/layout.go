@@ -3,7 +3,9 @@ package nn
 import (
 	"slices"
 
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/trellis/trellis/lib/train"
 	"github.com/trellis/trellis/lib/xla"
@@ -45,6 +47,22 @@ func (s Sequences) Reaches(offset int) *Node {
 		room = s.Before
 	}
 	return GreaterOrEqual(room, Scalar(room.Graph(), room.DType(), max(offset, -offset)))
+}
+
+// Offsets is j-i for each pair of steps of a lane, int32 [lanes, i, j].
+func (s Sequences) Offsets() *Node {
+	steps := s.Before.Shape().Dim(0)
+	lanes := s.Before.Shape().Dim(1)
+	pairs := shapes.Make(dtypes.Int32, lanes, steps, steps)
+	return Sub(Iota(s.Before.Graph(), pairs, 2), Iota(s.Before.Graph(), pairs, 1))
+}
+
+// SameSentence is true, [lanes, i, j], where steps i and j of a lane hold words of one sequence, and where i = j.
+// It is the mask for attention. A lane holds several sentences, so masking the padding is not enough.
+func (s Sequences) SameSentence() *Node {
+	offsets := s.Offsets()
+	room := func(words *Node) *Node { return InsertAxes(Transpose(Max(words, ZerosLike(words)), 0, 1), -1) }
+	return And(LessOrEqual(offsets, room(s.After)), LessOrEqual(Neg(offsets), room(s.Before)))
 }
 
 // Neighbour gives each cell the vector of x that lies offset steps on, or outside where its sequence has none.

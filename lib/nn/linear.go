@@ -21,6 +21,9 @@ func (a Affine) Apply(p *Pass, x *Node) *Node {
 	return Reshape(y, append(slices.Clone(x.Shape().Dimensions[:x.Rank()-1]), a.b.dims[0])...)
 }
 
+// Columns keeps the numbers from to to-1 of each vector of x, along its last axis.
+func Columns(x *Node, from, to int) *Node { return SliceAxis(x, x.Rank()-1, AxisRange(from, to)) }
+
 // Linear applies an affine map to each word's vector, and then the activation, such as graph.Tanh, unless that is nil.
 func Linear(n *Network, name string, below Encoder, size int, activation func(*Node) *Node) Encoder {
 	affine := NewAffine(n, name, below.Size(), size)

@@ -86,6 +86,22 @@ func (l Cell) Run(p *Pass, s Sequences, x *Node) *Node {
 	return l.recur(p, s, x, nil)
 }
 
+// RunWithDropout is Run over the batch's words, with that share of h dropped where the next step reads it.
+// All the steps of a lane have one mask (Gal and Ghahramani 2016).
+func (l Cell) RunWithDropout(p *Pass, x *Node, rate float64) *Node {
+	if rate == 0 || !p.Training() {
+		return l.Run(p, p.Sequences, x)
+	}
+	hidden := l.recurrent.dims[0]
+	states := p.Recur(l.direction, l.input.Apply(p, x), 2*hidden, func(p *Pass, projected, state *Node) *Node {
+		h := p.Dropout(Columns(state, 0, hidden), rate)
+		z := Add(projected, MatMul(h, p.Weights(l.recurrent)))
+		h, c := advance(z, Columns(state, hidden, 2*hidden))
+		return Concatenate([]*Node{h, c}, 1)
+	})
+	return Columns(states, 0, hidden)
+}
+
 // Step is one step of the recurrence, as a decoder takes it. x is [rows, inputs]; h and c are [rows, hidden].
 func (l Cell) Step(p *Pass, x, h, c *Node) (nextH, nextC *Node) {
 	return advance(Add(l.input.Apply(p, x), MatMul(h, p.Weights(l.recurrent))), c)

@@ -7,10 +7,9 @@ const stepBase = 1 << 24
 
 var momentNames = [2]string{".m", ".v"}
 
-// Weights copies the network's weights. With Moments and Restore, it is half of a train.Learner.
+// Weights copies the weights that are not frozen. With Moments and Restore, it is half of a train.Learner.
 func (a *Adam) Weights() ([]train.Array, error) {
-	state, err := a.network.State()
-	return state.Arrays, err
+	return copyWeights(a.params, a.network.learnedTables())
 }
 
 // Moments gives the optimiser's state, for a checkpoint. It holds only until the next step, as that of tables is not copied.
@@ -24,14 +23,21 @@ func (a *Adam) Moments() ([]train.Array, error) {
 		if err != nil {
 			return nil, err
 		}
-		p := a.network.params[i/2]
+		p := a.params[i/2]
 		arrays = append(arrays, train.Array{Name: p.name + momentNames[i%2], Dims: p.dims, Values: values})
 	}
-	for _, t := range a.network.tables {
+	for _, t := range a.network.learnedTables() {
 		moments := a.tables[t].moments
 		arrays = append(arrays, train.Array{Name: t.name + ".mv", Dims: []int{len(moments) / (2 * t.dim), 2, t.dim}, Values: moments})
 	}
-	return arrays, nil
+	return append(arrays, a.network.moments...), nil
+}
+
+// Moments declares the state of an optimiser other than Adam, which starts at 0 and is kept in checkpoints.
+func (n *Network) Moments(name string, size int) []float32 {
+	values := make([]float32, size)
+	n.moments = append(n.moments, train.Array{Name: n.unique("moments", name), Dims: []int{size}, Values: values})
+	return values
 }
 
 // Restore sets the network's weights to what Weights gave and, unless they are nil, the optimiser's state to what Moments gave.
@@ -48,12 +54,12 @@ func (a *Adam) Restore(weights, moments []train.Array) error {
 		return err
 	}
 	for i := range a.dense {
-		p := a.network.params[i/2]
+		p := a.params[i/2]
 		if err := a.network.replace(&a.dense[i], moments, p.name+momentNames[i%2], p.dims); err != nil {
 			return err
 		}
 	}
-	for _, t := range a.network.tables {
+	for _, t := range a.network.learnedTables() {
 		values, err := find(moments, t.name+".mv", nil)
 		if err != nil {
 			return err
@@ -61,6 +67,13 @@ func (a *Adam) Restore(weights, moments []train.Array) error {
 		if a.tables[t].moments = nil; len(values) > 0 {
 			a.tables[t].moments = append(roomForMoments(t), values...)
 		}
+	}
+	for _, own := range a.network.moments {
+		values, err := find(moments, own.Name, own.Dims)
+		if err != nil {
+			return err
+		}
+		copy(own.Values, values)
 	}
 	return nil
 }

@@ -10,25 +10,30 @@ import (
 	"github.com/trellis/trellis/lib/xla"
 )
 
-// A Network owns the weights and vocabularies of one model, each under a name of its own.
+// A Network owns the weights and vocabularies of one model, each under a name. A name that is declared again, as by
+// two layers of one kind, gets a number: "u", then "u#2".
 //
 // The code that declares them is the same for a new model and for a saved one: a network from [New] builds and
 // initialises them, and one from [Reopen] finds them in the saved state. Check [Network.Err] after declaring them all.
 type Network struct {
+	Group  Group  // of the weights that are declared next
+	Prefix string // goes before their names
+
 	device          *xla.Device
 	rng             *rand.Rand
-	saved           *train.State // nil in a new network
-	names           []string
+	saved           *train.State   // nil in a new network
+	names           map[string]int // how often each has been declared
 	params          []*Param
 	tables          []*Table
 	vocabularies    []train.Vocabulary
-	dense, inTables int // the weights declared so far
+	moments         []train.Array // of optimisers other than Adam
+	dense, inTables int           // the weights declared so far
 	err             error
 }
 
 // New starts a network whose initial weights follow from the seed.
 func New(seed uint64) *Network {
-	n := &Network{rng: rand.New(rand.NewPCG(seed, 0))}
+	n := &Network{rng: rand.New(rand.NewPCG(seed, 0)), names: map[string]int{}}
 	n.device, n.err = xla.Open()
 	return n
 }
@@ -48,6 +53,9 @@ func (n *Network) Err() error {
 	return n.err
 }
 
+// Failure is Err for a network that is not yet whole.
+func (n *Network) Failure() error { return n.err }
+
 func (n *Network) fail(err error) {
 	if n.err == nil {
 		n.err = err
@@ -58,6 +66,7 @@ func (n *Network) fail(err error) {
 type Param struct {
 	name  string
 	dims  []int
+	group Group
 	value xla.Array
 }
 
@@ -83,7 +92,8 @@ func Glorot(inputs, outputs int) Init { return Uniform(math.Sqrt(6 / float64(inp
 func (n *Network) Param(name string, init Init, dims ...int) *Param {
 	n.within(mostDense, n.dense, name, dims, "lower the settings hidden and layers")
 	n.dense += size(dims)
-	p := &Param{name: name, dims: dims}
+	name = n.unique("array", name)
+	p := &Param{name: name, dims: dims, group: n.Group}
 	n.params = append(n.params, p)
 	if values := n.initial(name, init, dims); n.err == nil {
 		p.value, n.err = xla.Upload(n.device, values, dims...)
@@ -94,11 +104,18 @@ func (n *Network) Param(name string, init Init, dims ...int) *Param {
 // Values copies the weights to the host, in row-major order.
 func (p *Param) Values() ([]float32, error) { return p.value.Floats() }
 
-func (n *Network) initial(name string, init Init, dims []int) []float32 {
-	if slices.Contains(n.names, name) {
-		n.fail(fmt.Errorf("two arrays of weights are named %q", name))
+// unique numbers a name that an array, or a vocabulary, already has.
+func (n *Network) unique(kind, name string) string {
+	name = n.Prefix + name
+	key := kind + " " + name
+	n.names[key]++
+	if n.names[key] > 1 {
+		return fmt.Sprint(name, "#", n.names[key])
 	}
-	n.names = append(n.names, name)
+	return name
+}
+
+func (n *Network) initial(name string, init Init, dims []int) []float32 {
 	if n.saved != nil {
 		values, err := find(n.saved.Arrays, name, dims)
 		n.fail(err)
@@ -146,28 +163,32 @@ func (n *Network) Size() int {
 
 // State copies the network's vocabularies and weights.
 func (n *Network) State() (train.State, error) {
-	state := train.State{Vocabularies: n.vocabularies}
-	for _, p := range n.params {
-		values, err := p.Values()
-		if err != nil {
-			return state, err
-		}
-		state.Arrays = append(state.Arrays, train.Array{Name: p.name, Dims: p.dims, Values: values})
-	}
-	for _, t := range n.tables {
-		state.Arrays = append(state.Arrays, train.Array{Name: t.name, Dims: []int{t.rows, t.dim}, Values: slices.Clone(t.values)})
-	}
-	return state, nil
+	arrays, err := copyWeights(n.params, n.tables)
+	return train.State{Vocabularies: n.vocabularies, Arrays: arrays}, err
 }
 
-// restore sets the weights to those of an earlier State.
+func copyWeights(params []*Param, tables []*Table) (arrays []train.Array, err error) {
+	for _, p := range params {
+		values, err := p.Values()
+		if err != nil {
+			return nil, err
+		}
+		arrays = append(arrays, train.Array{Name: p.name, Dims: p.dims, Values: values})
+	}
+	for _, t := range tables {
+		arrays = append(arrays, train.Array{Name: t.name, Dims: []int{t.rows, t.dim}, Values: slices.Clone(t.values)})
+	}
+	return arrays, nil
+}
+
+// restore sets the weights that learn to those of an earlier copy.
 func (n *Network) restore(weights []train.Array) error {
-	for _, p := range n.params {
+	for _, p := range n.learnedParams() {
 		if err := n.replace(&p.value, weights, p.name, p.dims); err != nil {
 			return err
 		}
 	}
-	for _, t := range n.tables {
+	for _, t := range n.learnedTables() {
 		values, err := find(weights, t.name, []int{t.rows, t.dim})
 		if err != nil {
 			return err

@@ -15,6 +15,8 @@ type Pass struct {
 	weights map[*Param]*Node
 	inputs  map[*Input]*Node
 	masks   uint32 // how many dropout masks the graph has so far
+	losses  []*Node
+	step    *stepReads // nil outside the step function of Recur
 
 	kept  []*Node // what keep was given so far
 	known []*Node // in a graph that only pulls gradients back, the values that keep has yet to give
@@ -36,6 +38,9 @@ func (p *Pass) Weights(param *Param) *Node {
 	if p.weights[param] == nil {
 		panic("the weights " + param.name + " belong to another network")
 	}
+	if p.step != nil {
+		return p.step.read(func() *Node { return p.weights[param] })
+	}
 	return p.weights[param]
 }
 
@@ -47,6 +52,9 @@ func (p *Pass) Input(name *Input) *Node {
 	return p.inputs[name]
 }
 
+// AddLoss adds a scalar to whatever loss the graph is trained under, as a layer with a task of its own does.
+func (p *Pass) AddLoss(loss *Node) { p.losses = append(p.losses, loss) }
+
 // Training reports whether the graph is for batches that have a random source.
 func (p *Pass) Training() bool { return p.inputs[&dropoutSeed] != nil }
 
@@ -54,6 +62,9 @@ func (p *Pass) Training() bool { return p.inputs[&dropoutSeed] != nil }
 func (p *Pass) Dropout(x *Node, rate float64) *Node {
 	if !p.Training() || rate == 0 {
 		return x
+	}
+	if p.step != nil {
+		return Mul(x, p.step.read(func() *Node { return p.mask(x.Shape(), rate) }))
 	}
 	return Mul(x, p.mask(x.Shape(), rate))
 }

@@ -8,13 +8,15 @@ type Table struct {
 	rows, dim int
 	values    []float32
 	counts    bool
+	group     Group
 }
 
 // Table declares a table.
 func (n *Network) Table(name string, init Init, rows, dim int) *Table {
 	n.within(mostInTables, n.inTables, name, []int{rows, dim}, "use fewer or shorter vectors, or fewer features or labels")
 	n.inTables += rows * dim
-	t := &Table{name: name, rows: rows, dim: dim, values: n.initial(name, init, []int{rows, dim})}
+	name = n.unique("array", name)
+	t := &Table{name: name, rows: rows, dim: dim, group: n.Group, values: n.initial(name, init, []int{rows, dim})}
 	n.tables = append(n.tables, t)
 	return t
 }
@@ -28,6 +30,7 @@ func (n *Network) Counts(name string, fill Init, rows, dim int) *Table {
 
 // Constants declares numbers that are saved with the weights but not learned, and gives them. Only a new network calls compute.
 func (n *Network) Constants(name string, compute func() []float32) (values []float32) {
+	name = n.unique("array", name)
 	if n.saved == nil {
 		values = compute()
 	} else {
@@ -38,6 +41,9 @@ func (n *Network) Constants(name string, compute func() []float32) (values []flo
 	n.tables = append(n.tables, &Table{name: name, rows: len(values), dim: 1, values: values, counts: true})
 	return values
 }
+
+// Group says how the table learns, for an optimiser other than Adam.
+func (t *Table) Group() Group { return t.group }
 
 // Row is one row of the table itself, not a copy.
 func (t *Table) Row(i int32) []float32 { return t.values[int(i)*t.dim:][:t.dim] }

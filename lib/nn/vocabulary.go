@@ -15,6 +15,7 @@ type Vocabulary struct {
 
 // Vocabulary declares a list of symbols that is saved with the weights. Only a new network calls list.
 func (n *Network) Vocabulary(name string, list func() []string) *Vocabulary {
+	name = n.unique("vocabulary", name)
 	v := &Vocabulary{symbols: n.symbols(name, list)}
 	v.numbers = make(map[string]int32, len(v.symbols))
 	for i, symbol := range v.symbols {

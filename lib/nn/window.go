@@ -1,8 +1,6 @@
 package nn
 
-import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-)
+import . "github.com/gomlx/gomlx/pkg/core/graph"
 
 // Window gives each word the vectors of the words within radius of it, left to right and end to end:
 // x[i-radius] ⊕ … ⊕ x[i+radius]. A learned padding vector stands for the words beyond a sentence's ends.

@@ -1,21 +1,19 @@
-// Package preset lists the presets of every family by name, for the command line and for saved models.
-// Go code calls a preset directly instead, as in tagger.BiLSTM(model.Quick).
+// Package preset lists the presets by name, for the command line and for sweeps: Trellis's own, and any that
+// model.RegisterPreset has added. Go code calls a preset directly instead, as in tagger.BiLSTM(model.Quick).
 package preset
 
 import (
-	"context"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/result"
-	"github.com/trellis/trellis/lib/train"
+	_ "github.com/trellis/trellis/lib/model/conparser"
+	_ "github.com/trellis/trellis/lib/model/depparser"
+	_ "github.com/trellis/trellis/lib/model/lm"
+	_ "github.com/trellis/trellis/lib/model/tagger"
 )
-
-// A Recipe is a recipe of any family.
-type Recipe = model.Recipe[model.Model]
 
 // A Preset is a named recipe.
 type Preset struct {
@@ -25,62 +23,48 @@ type Preset struct {
 	Summary  string          `json:"summary"`
 	Settings []model.Setting `json:"settings"` // at the standard profile
 
-	recipe func(profile model.Profile, seed uint64, settings []result.Setting) (Recipe, error)
+	at func(model.Profile) model.Recipe
+}
+
+// families are Trellis's own, in the order of the lessons.
+var families = []string{"tagger", "lm", "depparser", "conparser"}
+
+// List gives every preset, in the order of the lessons, and then the user's.
+func List() (all []Preset) {
+	for _, p := range inOrder() {
+		all = append(all, describe(p))
+	}
+	return all
+}
+
+func inOrder() []model.Preset {
+	rank := func(p model.Preset) int { return slices.Index(append(families, p.Family), p.Family) }
+	return slices.SortedStableFunc(slices.Values(model.Presets()), func(a, b model.Preset) int { return rank(a) - rank(b) })
+}
+
+func describe(p model.Preset) Preset {
+	standard := p.At(model.Standard)
+	return Preset{Name: standard.Preset, Family: p.Family, Task: standard.Layer(), Summary: p.Summary, Settings: standard.Describe(), at: p.At}
 }
 
 // Find returns the preset of that name, or an error that lists the names.
 func Find(name string) (Preset, error) {
 	var names []string
-	for _, p := range List() {
-		if p.Name == name {
-			return p, nil
+	for _, p := range inOrder() {
+		if p.Name() == name {
+			return describe(p), nil
 		}
-		names = append(names, p.Name)
+		names = append(names, p.Name())
 	}
 	return Preset{}, fmt.Errorf("there is no preset %q; the presets are %s", name, strings.Join(names, ", "))
 }
 
 // Recipe is the preset at a profile, with a seed and with settings such as "loss=sll".
-func (p Preset) Recipe(profile model.Profile, seed uint64, settings ...string) (Recipe, error) {
-	var parsed []result.Setting
-	for _, setting := range settings {
-		key, value, found := strings.Cut(setting, "=")
-		if !found {
-			return nil, fmt.Errorf("the setting %q has no value: write key=value", setting)
-		}
-		parsed = append(parsed, result.Setting{Key: strings.TrimSpace(key), Value: strings.TrimSpace(value)})
-	}
-	return p.recipe(profile, seed, parsed)
-}
-
-// seeded is a pointer to a recipe that embeds model.Base.
-type seeded[R any] interface {
-	*R
-	SetSeed(seed uint64)
-}
-
-var familyTasks = map[string]corpus.Task{"depparser": corpus.Dependency, "conparser": corpus.Constituency}
-
-func define[M model.Model, R model.Recipe[M], P seeded[R]](family string, at func(model.Profile) R, summary string) Preset {
-	standard := at(model.Standard)
-	return Preset{
-		Name: standard.Basics().Preset, Family: family, Task: familyTasks[family], Summary: summary, Settings: model.Describe(standard),
-		recipe: func(profile model.Profile, seed uint64, settings []result.Setting) (Recipe, error) {
-			recipe := at(profile)
-			P(&recipe).SetSeed(seed)
-			err := model.Set(&recipe, settings...)
-			return general[M]{recipe}, err
-		},
-	}
-}
-
-// general hides the type of a recipe's model.
-type general[M model.Model] struct{ model.Recipe[M] }
-
-func (g general[M]) Start(ctx context.Context, c *corpus.Corpus, log io.Writer) (model.Model, train.Learner, error) {
-	return g.Recipe.Start(ctx, c, log)
-}
-
-func (g general[M]) Reopen(run result.Run, state train.State) (model.Model, error) {
-	return g.Recipe.Reopen(run, state)
+// If those have a mistake, the recipe holds that error too.
+func (p Preset) Recipe(profile model.Profile, seed uint64, settings ...string) (model.Recipe, error) {
+	recipe := p.at(profile)
+	recipe.Profile = profile
+	recipe.Seed = seed
+	recipe = recipe.Using(settings...)
+	return recipe, recipe.Err()
 }

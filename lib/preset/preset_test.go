@@ -95,7 +95,7 @@ func TestEveryTaggerLearnsToyAndPredictsAlike(t *testing.T) {
 			if name := must(p.Recipe(model.Quick, 1, "vectors=glove")).Name(); !strings.HasSuffix(name, "(vectors=glove)") {
 				t.Errorf("with GloVe it is named %q", name)
 			}
-			if score := trained.Record().Test.Main(); score < trial.least {
+			if score := trained.Run.Test.Main(); score < trial.least {
 				t.Errorf("it scores %.1f on toy, under %v", score, trial.least)
 			}
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/diagnose"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/tagger"
 	"github.com/trellis/trellis/lib/result"
@@ -20,7 +21,7 @@ import (
 // A Comparison is the window network and the BiLSTM, each trained with WLL and with SLL.
 type Comparison struct {
 	corpus *corpus.Corpus
-	models []*tagger.Model // window WLL, window SLL, BiLSTM WLL, BiLSTM SLL
+	models []*model.Model // window WLL, window SLL, BiLSTM WLL, BiLSTM SLL
 }
 
 // CorpusOrToy loads CoNLL-2000 or, if that cannot be had, says why on log and loads the synthetic corpus.
@@ -36,7 +37,7 @@ func CorpusOrToy(ctx context.Context, log io.Writer) (*corpus.Corpus, error) {
 // Compare trains the four models through the store, without word vectors.
 func Compare(ctx context.Context, c *corpus.Corpus, profile model.Profile, log io.Writer) (*Comparison, error) {
 	comparison := &Comparison{corpus: c}
-	for _, recipe := range []tagger.Config{tagger.Window(profile), tagger.BiLSTM(profile)} {
+	for _, recipe := range []model.Recipe{tagger.Window(profile), tagger.BiLSTM(profile)} {
 		for _, loss := range []model.Loss{model.WLL, model.SLL} {
 			fmt.Fprintf(log, "[%d/4] ", len(comparison.models)+1)
 			m, err := store.Obtain(ctx, recipe.With(loss), c, log)
@@ -120,7 +121,7 @@ func (c *Comparison) contrasts() (view.Section, error) {
 		section.Text = "Sentences that the two window networks tag differently. The licence of " + c.corpus.Name +
 			" does not let a page quote it, so these are from toy, a synthetic corpus."
 	}
-	contrasts, err := tagger.Contrast(quoted.Dev, 5, c.models[0], c.models[1])
+	contrasts, err := diagnose.Contrast(quoted.Dev, 5, c.models[0], c.models[1])
 	section.Views = []view.View{view.Contrasts(contrasts)}
 	return section, err
 }

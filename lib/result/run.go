@@ -24,6 +24,9 @@ type Run struct {
 	Settings []Setting   `json:"settings"`
 	Task     corpus.Task `json:"task"`
 
+	Recipe    Part             `json:"recipe,omitzero"`    // the whole tree of parts; runs of the first release have only Settings
+	Tokeniser corpus.Tokeniser `json:"tokeniser,omitzero"` // how the training corpus was split into words
+
 	Corpus    string `json:"corpus"`
 	Synthetic bool   `json:"synthetic"`
 	DataHash  string `json:"data_hash"`
@@ -36,6 +39,7 @@ type Run struct {
 	Dev        metric.Scores `json:"dev,omitzero"`         // of the epoch that was kept
 	Test       metric.Scores `json:"test,omitzero"`        // zero without a test set
 	TestCounts metric.Tally  `json:"test_counts,omitzero"` // sentence by sentence, for significance tests
+	Untagged   Untagged      `json:"untagged,omitzero"`    // of a model that reads given parts of speech
 	Diagnosis  Diagnosis     `json:"diagnosis,omitzero"`   // of the test set, in the tables that show it
 	Attachment float64       `json:"attachment,omitzero"`  // likewise: a constituency parser's UAS under head rules
 	Curve      []Point       `json:"curve"`
@@ -51,6 +55,12 @@ type Run struct {
 	Notes []string `json:"notes,omitzero"` // such as which vectors were used, and how many words they covered
 
 	Mistakes []Mistake `json:"mistakes,omitzero"` // a few short dev sentences, if the corpus's licence lets them be quoted
+}
+
+// Untagged are a run's scores when the model must guess the parts of speech, as it does on plain text.
+type Untagged struct {
+	Dev  metric.Scores `json:"dev,omitzero"`
+	Test metric.Scores `json:"test,omitzero"`
 }
 
 // A Mistake is a sentence that a model gets wrong. Both sides hold the words, and the layer of the run's task.
@@ -82,6 +92,9 @@ type Setting struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
 }
+
+// String is key=value.
+func (s Setting) String() string { return s.Key + "=" + s.Value }
 
 // A Point on a learning curve is the state of a run after an epoch.
 type Point struct {

@@ -10,6 +10,29 @@ type Analysis struct {
 	Frames   []FrameTagging `json:"frames,omitzero"`   // semantic roles have one tagging for each predicate
 }
 
+// DropProbabilities leaves only the answers and their order, for a model whose scores define no probabilities.
+func (a *Analysis) DropProbabilities() {
+	a.dropProbabilities()
+	for i := range a.Frames {
+		a.Frames[i].dropProbabilities()
+	}
+	a.ArcProbabilities = nil
+	a.HeadMarginals = nil
+	for i := range a.Trees {
+		a.Trees[i].Probability = 0
+	}
+}
+
+func (t *Tagging) dropProbabilities() {
+	*t = Tagging{Words: t.Words, Tags: t.Tags, Spans: t.Spans, Alternatives: t.Alternatives}
+	for i := range t.Spans {
+		t.Spans[i].Probability = 0
+	}
+	for i := range t.Alternatives {
+		t.Alternatives[i].Probability = 0
+	}
+}
+
 // A FrameTagging is the roles of one predicate.
 type FrameTagging struct {
 	Predicate int `json:"predicate"` // the word's index, from 0
@@ -39,7 +62,7 @@ type Tagging struct {
 // A ProbableSpan is a span with the total probability of the sequences that hold exactly it.
 type ProbableSpan struct {
 	corpus.Span
-	Probability float64 `json:"probability"`
+	Probability float64 `json:"probability,omitzero"`
 	Link        Link    `json:"link,omitzero"` // from a model that links, unless no entry is likelier than none
 }
 
@@ -53,7 +76,7 @@ type Link struct {
 // A TagSequence is one way to tag a sentence.
 type TagSequence struct {
 	Tags        []string `json:"tags"`
-	Probability float64  `json:"probability"`
+	Probability float64  `json:"probability,omitzero"`
 }
 
 // Transitions are a chain's scores for one tag after another. A forbidden move is -Inf.

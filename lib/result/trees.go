@@ -1,6 +1,10 @@
 package result
 
-import "github.com/trellis/trellis/lib/corpus"
+import (
+	"slices"
+
+	"github.com/trellis/trellis/lib/corpus"
+)
 
 // A Parse is the part of an Analysis that parsers fill.
 type Parse struct {
@@ -22,7 +26,7 @@ type ProbableTree struct {
 	Heads       []int    `json:"heads,omitzero"`
 	Relations   []string `json:"relations,omitzero"`
 	Brackets    string   `json:"brackets,omitzero"`
-	Probability float64  `json:"probability"`
+	Probability float64  `json:"probability,omitzero"`
 }
 
 // Dependencies is the analysis of a dependency parser, as views draw it.
@@ -31,7 +35,12 @@ func (a Analysis) Dependencies() Dependencies {
 }
 
 // Constituents is the analysis of a constituency parser, as views draw it.
-func (a Analysis) Constituents() Constituents { return Constituents{Tree: a.Tree, Spans: a.Spans} }
+func (a Analysis) Constituents() Constituents {
+	if !slices.ContainsFunc(a.Spans, func(span ProbableSpan) bool { return span.Probability > 0 }) {
+		return Constituents{Tree: a.Tree}
+	}
+	return Constituents{Tree: a.Tree, Spans: a.Spans}
+}
 
 // Dependencies are what a dependency parser believes about one sentence. The slices have one entry a word, and all
 // but Words may be nil. As in corpus.Sentence, a head counts words from 1, and 0 is the root.
@@ -52,6 +61,14 @@ type Constituents struct {
 	Tree  *corpus.Tree   `json:"tree"`
 	Spans []ProbableSpan `json:"spans,omitzero"` // the probabilities of the tree's phrases
 	Gold  *corpus.Tree   `json:"gold,omitzero"`
+}
+
+// An Anchor is a rule over the words Start to End-1, whose right child starts at Split.
+type Anchor struct {
+	Rule              string // such as "NP → NP PP"; @NP is the first few children of an NP, and S+VP a unary chain
+	Start, Split, End int
+	Sparse, Dense     float64 // the two terms of its score; 0 for one that the model lacks
+	Probability       float64 // its marginal
 }
 
 // A Chart is the table that CKY or inside-outside fills. A span may have any number of entries.

@@ -11,7 +11,6 @@ import (
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/model/tagger"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/train"
 )
@@ -42,11 +41,15 @@ func TestADamagedOrNewerModelSaysSo(t *testing.T) {
 		{"damaged", func() { must(0, os.WriteFile(path, whole[:len(whole)/2], 0o600)) }},
 		{"damaged", func() { must(0, cache.Write(path, func(w io.Writer) error { return zip.NewWriter(w).Close() })) }},
 		{state.Arrays[0].Name, rewrite(func(_ *result.Run, s *train.State) { s.Arrays = s.Arrays[1:] })},
-		{"upgrade", rewrite(func(run *result.Run, _ *train.State) { run.Preset = "future" })},
-		{"upgrade", rewrite(func(run *result.Run, _ *train.State) { run.Settings = []result.Setting{{Key: "future", Value: "1"}} })},
+		{`its encoder is the part "future", which this program lacks`, rewrite(func(run *result.Run, _ *train.State) {
+			run.Recipe.Parts = []result.Part{{Slot: "encoder", Name: "future"}}
+		})},
+		{"upgrade", rewrite(func(run *result.Run, _ *train.State) {
+			run.Recipe.Parts = []result.Part{{Slot: "encoder", Name: "bilstm", Settings: []result.Setting{{Key: "future", Value: "1"}}}}
+		})},
 	} {
 		c.spoil()
-		wantError[model.Model](t, c.want)(Open(dir))
+		wantError[*model.Model](t, c.want)(Open(dir))
 	}
 }
 
@@ -54,7 +57,7 @@ func TestADamagedCheckpointNamesTheCure(t *testing.T) {
 	recipe, c := sample()
 	dir := copyOfSample(t, "unfinished")
 	must(0, os.Truncate(filepath.Join(dir, checkpointFile), 100))
-	wantError[*tagger.Model](t, "delete it")(TrainInto(t.Context(), dir, Resume, recipe, c, io.Discard))
+	wantError[*model.Model](t, "delete it")(TrainInto(t.Context(), dir, Resume, recipe, c, io.Discard))
 }
 
 func TestASecondProcessWaitsAndADamagedRecordIsWrittenAgain(t *testing.T) {

@@ -7,13 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/train"
 )
 
 // The files of a run's folder.
@@ -21,17 +20,19 @@ const (
 	modelFile      = "model.zip"
 	resultFile     = "result.json"
 	checkpointFile = "checkpoint.zip"
+	vectorsFile    = "vectors.txt"
 )
 
 // A header is what a model file holds besides vocabularies and weights.
 type header struct {
 	Identity string     `json:"identity"`
+	Code     string     `json:"code,omitzero"` // the hash of the user's own parts
 	Run      result.Run `json:"run"`
 	Unscored bool       `json:"unscored,omitzero"` // the model is whole, but Run still lacks its dev and test scores
 }
 
-// Open reopens the model in a run's folder. Its concrete type is that of its family, such as *tagger.Model.
-func Open(dir string) (model.Model, error) {
+// Open reopens the model in a run's folder.
+func Open(dir string) (*model.Model, error) {
 	path := filepath.Join(dir, modelFile)
 	if filepath.Ext(dir) == ".zip" {
 		path = dir
@@ -46,24 +47,23 @@ func Open(dir string) (model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := preset.Find(h.Run.Preset)
-	if err != nil {
-		return nil, fmt.Errorf("%s has the preset %q, which this Trellis lacks: upgrade Trellis", path, h.Run.Preset)
-	}
-	for _, saved := range h.Run.Settings {
-		if !slices.ContainsFunc(p.Settings, func(s model.Setting) bool { return s.Key == saved.Key }) {
-			return nil, fmt.Errorf("%s has the setting %q, which this Trellis lacks: upgrade Trellis", path, saved.Key)
-		}
-	}
-	recipe, err := p.Recipe(model.Standard, h.Run.Seed)
-	if err != nil {
-		return nil, err
-	}
-	m, err := recipe.Reopen(h.Run, state)
+	m, err := open(h.Run, state)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
+}
+
+func open(run result.Run, state train.State) (*model.Model, error) {
+	recipeOf := model.RecipeOf
+	if run.Recipe.Parts == nil {
+		recipeOf = recipeOfVersion1
+	}
+	recipe, err := recipeOf(run)
+	if err != nil {
+		return nil, err
+	}
+	return recipe.Reopen(run, state)
 }
 
 // ReadRun reads the record in a run's folder.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -9,11 +10,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/code"
 	"github.com/trellis/trellis/internal/machine"
 	"github.com/trellis/trellis/lib/archive"
 	"github.com/trellis/trellis/lib/corpus"
@@ -22,8 +22,8 @@ import (
 )
 
 // A job is one run, and the folder that it is kept in.
-type job[M model.Model] struct {
-	recipe   model.Recipe[M]
+type job struct {
+	recipe   model.Recipe
 	corpus   *corpus.Corpus
 	log      io.Writer
 	dir      string
@@ -31,18 +31,26 @@ type job[M model.Model] struct {
 	computed time.Duration // the processor time at the start
 	dataHash string
 	identity string // sums up the recipe, the seed, the corpus and the other files read
+	code     string // sums up the source of the user's own parts
 	version1 bool   // the run was begun in format 1, and keeps the rules of that release
 }
 
-func newJob[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (j *job[M], err error) {
-	j = &job[M]{recipe: recipe, corpus: c, log: log, start: time.Now(), computed: machine.ProcessorTime(), dataHash: c.Hash()}
+// newJob leaves the identity empty if the recipe has a mistake: a run of format 1 may have begun with a setting
+// that its model ignored, and must still resume. Any other use of the job reports the mistake.
+func newJob(ctx context.Context, recipe model.Recipe, c *corpus.Corpus, log io.Writer) (j *job, err error) {
+	j = &job{recipe: recipe.Complete(), corpus: c, log: log, start: time.Now(), computed: machine.ProcessorTime(), dataHash: c.Hash()}
+	identity, mistake := recipe.Identity()
+	if mistake != nil {
+		return j, nil //nolint:nilerr // See above.
+	}
+	if j.code, err = code.Hash(recipe.OwnParts()); err != nil {
+		return nil, err
+	}
 	files, err := recipe.Files(ctx, log)
 	if err != nil {
 		return nil, err
 	}
-	base := recipe.Basics()
-	text := fmt.Sprintf("%s %s %d %q %s %d\n", base.Preset, base.Profile, base.Seed, chosen(recipe.Settings()), j.dataHash, j.schedule().Steps)
-	j.identity, err = hashWithFiles(text, files)
+	j.identity, err = hashWithFiles(fmt.Sprintln(identity, j.dataHash, j.schedule().Steps), files)
 	return j, err
 }
 
@@ -64,43 +72,36 @@ func hashWithFiles(text string, files []string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), nil
 }
 
-// chosen sorts the settings and leaves out those at their zero values. A setting that a later release adds thus
-// changes no run's identity, and older checkpoints still resume.
-func chosen(settings []result.Setting) []result.Setting {
-	settings = slices.DeleteFunc(slices.Clone(settings), func(s result.Setting) bool {
-		return slices.Contains([]string{"", "0", "false", "none"}, s.Value)
-	})
-	slices.SortFunc(settings, func(a, b result.Setting) int { return strings.Compare(a.Key, b.Key) })
-	return settings
-}
-
-func (j *job[M]) path(file string) string { return filepath.Join(j.dir, file) }
+func (j *job) path(file string) string { return filepath.Join(j.dir, file) }
 
 // finish does whatever the folder's run still lacks, and gives its model.
-func (j *job[M]) finish(ctx context.Context, existing Existing) (m M, err error) {
+func (j *job) finish(ctx context.Context, existing Existing) (m *model.Model, err error) {
+	if err := j.recipe.Err(); err != nil && (existing != Resume || !exists(j.dir)) {
+		return nil, err
+	}
 	unlock, err := j.claim(ctx)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	defer unlock()
 	if existing == Resume {
 		return j.resume(ctx)
 	}
 	if err := checkOwnFiles(j.dir); err != nil {
-		return m, err
+		return nil, err
 	}
 	switch {
 	case existing == Overwrite:
 	case exists(j.path(checkpointFile)):
-		return m, fmt.Errorf("%s holds an unfinished run: go on with --resume, or replace it with --overwrite", j.dir)
+		return nil, fmt.Errorf("%s holds an unfinished run: go on with --resume, or replace it with --overwrite", j.dir)
 	case exists(j.path(modelFile)) || exists(j.path(resultFile)):
-		return m, fmt.Errorf("%s already holds a run: choose another folder, or replace it with --overwrite", j.dir)
+		return nil, fmt.Errorf("%s already holds a run: choose another folder, or replace it with --overwrite", j.dir)
 	}
 	return j.train(ctx, nil)
 }
 
 // claim waits until the folder is this process's alone, and tidies after any that was killed in it.
-func (j *job[M]) claim(ctx context.Context) (unlock func(), err error) {
+func (j *job) claim(ctx context.Context) (unlock func(), err error) {
 	unlock, err = cache.Wait(ctx, j.path("run"), func() {
 		fmt.Fprintf(j.log, "Waiting for another process, which is at work in %s\n", j.dir)
 	})
@@ -115,15 +116,15 @@ func (j *job[M]) claim(ctx context.Context) (unlock func(), err error) {
 
 // resume goes on from the folder's checkpoint, or else reopens its model. A folder has both while one run is
 // overwriting another, and then either can be asked for.
-func (j *job[M]) resume(ctx context.Context) (m M, err error) {
+func (j *job) resume(ctx context.Context) (m *model.Model, err error) {
 	checkpoint, identity, err := readCheckpoint(j.path(checkpointFile))
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	if checkpoint != nil {
 		same, err := j.matches(ctx, identity)
 		if err != nil {
-			return m, err
+			return nil, err
 		}
 		if same {
 			return j.train(ctx, checkpoint)
@@ -133,41 +134,45 @@ func (j *job[M]) resume(ctx context.Context) (m M, err error) {
 		return j.reopen(ctx)
 	}
 	if checkpoint != nil {
-		return m, fmt.Errorf("%s is of a run with other settings, seed or data: repeat that run's command, or use another folder", j.path(checkpointFile))
+		return nil, fmt.Errorf("%s is of a run with other settings, seed or data: repeat that run's command, or use another folder", j.path(checkpointFile))
 	}
 	if err := checkOwnFiles(j.dir); err != nil {
-		return m, err
+		return nil, err
 	}
 	return j.train(ctx, nil)
 }
 
 // matches reports whether a saved identity is that of this run, as this release or an earlier one sums it up.
-func (j *job[M]) matches(ctx context.Context, identity string) (bool, error) {
+func (j *job) matches(ctx context.Context, identity string) (bool, error) {
 	if identity == j.identity {
 		return true, nil
 	}
-	return j.adoptVersion1(ctx, identity)
+	adopted, err := j.adoptVersion1(ctx, identity)
+	return adopted, cmp.Or(err, j.recipe.Err())
 }
 
 // reopen gives the folder's model, and completes the folder if a process stopped after saving that.
-func (j *job[M]) reopen(ctx context.Context) (m M, err error) {
+func (j *job) reopen(ctx context.Context) (m *model.Model, err error) {
 	h, state, err := archive.Read[header](j.path(modelFile))
 	if errors.Is(err, archive.ErrDamaged) {
-		return m, fmt.Errorf("%w; delete its folder to train it again", err)
+		return nil, fmt.Errorf("%w; delete its folder to train it again", err)
 	}
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	same, err := j.matches(ctx, h.Identity)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	if !same {
-		return m, fmt.Errorf("%s holds a finished run with other settings, seed or data: choose another folder, or replace it with --overwrite", j.dir)
+		return nil, fmt.Errorf("%s holds a finished run with other settings, seed or data: choose another folder, or replace it with --overwrite", j.dir)
 	}
-	m, err = j.recipe.Reopen(h.Run, state)
+	if h.Code != j.code {
+		return nil, fmt.Errorf("%s holds a finished run whose parts had other code: choose another folder, or replace it with --overwrite", j.dir)
+	}
+	m, err = open(h.Run, state)
 	if err != nil {
-		return m, fmt.Errorf("%s: %w", j.path(modelFile), err)
+		return nil, fmt.Errorf("%s: %w", j.path(modelFile), err)
 	}
 	fmt.Fprintf(j.log, "%s on %s: already trained (on %s), so it is reloaded\n", h.Run.Name, corpusLabel(h.Run), h.Run.Device)
 	if h.Unscored {

@@ -13,18 +13,20 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
-	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/head"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/model/lm"
+	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/preset"
+	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/train"
 )
 
-func recipeOf(name, settings string) preset.Recipe {
+func recipeOf(name, settings string) model.Recipe {
 	return must(must(preset.Find(name)).Recipe(model.Quick, 1, strings.Fields(settings)...))
 }
 
-func smallWindow(settings string) preset.Recipe {
+func smallWindow(settings string) model.Recipe {
 	return recipeOf("window", "hidden=8 embedding=4 epochs=3 "+settings)
 }
 
@@ -51,11 +53,11 @@ func TestOverwritingKeepsTheOldModelUntilTheNewOneIsWhole(t *testing.T) {
 		}
 	}
 
-	wantError[model.Model](t, "diverged")(TrainInto(t.Context(), dir, Overwrite, smallWindow("rate=1e38"), toy, io.Discard))
+	wantError[*model.Model](t, "diverged")(TrainInto(t.Context(), dir, Overwrite, smallWindow("rate=1e38"), toy, io.Discard))
 	unchanged("a loss that was not finite")
 
 	// The same recipe again is a new run too, and resuming it must not just reload the old model.
-	for _, recipe := range []preset.Recipe{first, second} {
+	for _, recipe := range []model.Recipe{first, second} {
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := TrainInto(ctx, dir, Overwrite, recipe, toy, tripwire{"epoch  1", cancel})
 		cancel()
@@ -75,7 +77,7 @@ func TestOverwritingKeepsTheOldModelUntilTheNewOneIsWhole(t *testing.T) {
 		before = contents(dir)
 	}
 	unbroken := must(TrainInto(t.Context(), t.TempDir(), Refuse, second, toy, io.Discard))
-	if !reflect.DeepEqual(must(must(Open(dir)).State()), must(unbroken.State())) || must(ReadRun(dir)).Test != unbroken.Record().Test {
+	if !reflect.DeepEqual(must(must(Open(dir)).State()), must(unbroken.State())) || must(ReadRun(dir)).Test != unbroken.Run.Test {
 		t.Error("the resumed overwrite differs from an unbroken run")
 	}
 }
@@ -121,40 +123,49 @@ func TestALongTrainingSentenceIsRefusedAtOnceUnlessTheLearnerSkipsIt(t *testing.
 	}
 }
 
-// An unscorable recipe makes models that fail on any whole split.
-type unscorable struct{ preset.Recipe }
+// A fragile head is another, whose models fail on a sentence that starts with BOOM until mended is set.
+type fragile struct{ Chain head.Chain }
 
-type unscorableModel struct{ model.Model }
+type fragileOutput struct{ model.Output }
 
-func (u unscorable) Start(ctx context.Context, c *corpus.Corpus, log io.Writer) (model.Model, train.Learner, error) {
-	m, learner, err := u.Recipe.Start(ctx, c, log)
-	return unscorableModel{m}, learner, err
+var mended bool
+
+func init() { model.Register("fragile", fragile{}) }
+
+func (fragile) Layer() corpus.Task { return "" }
+
+func (f fragile) Build(b *model.Builder, encoder model.Encoder) model.Output {
+	return fragileOutput{f.Chain.Build(b, encoder)}
 }
 
-func (u unscorableModel) Score(gold []corpus.Sentence) (metric.Tally, error) {
-	if len(gold) > 1 {
-		return metric.Tally{}, errors.New("out of memory")
+func (f fragileOutput) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {
+	if !mended && b.Examples[0].Words[0] == "BOOM" {
+		return nil, errors.New("out of memory")
 	}
-	return u.Model.Score(gold)
+	return f.Output.Decode(b, k)
 }
 
 func TestAFailureInScoringLosesNothing(t *testing.T) {
 	toy, recipe, dir := littleToy(), smallWindow(""), t.TempDir()
+	recipe.Head = fragile{head.UsualChain(model.WLL)}
+	toy.Test = slices.Concat([]corpus.Sentence{{Words: []string{"BOOM"}, Chunks: []corpus.Span{}}}, toy.Test)
+	mended = false
 	must(TrainInto(t.Context(), dir, Refuse, smallWindow("epochs=1"), toy, io.Discard))
-	wantError[model.Model](t, "The model is saved")(TrainInto(t.Context(), dir, Overwrite, unscorable{recipe}, toy, io.Discard))
-	if _, err := ReadRun(dir); err == nil || len(must(Open(dir)).Record().Curve) != 3 {
+	wantError[*model.Model](t, "The model is saved")(TrainInto(t.Context(), dir, Overwrite, recipe, toy, io.Discard))
+	if _, err := ReadRun(dir); err == nil || len(must(Open(dir)).Run.Curve) != 3 {
 		t.Error("the folder should hold the new model, and not the old one's record")
 	}
+	mended = true
 	var log strings.Builder
 	must(TrainInto(t.Context(), dir, Resume, recipe, toy, &log))
-	want := must(TrainInto(t.Context(), t.TempDir(), Refuse, recipe, toy, io.Discard)).Record().Test
-	if strings.Contains(log.String(), "epoch") || must(ReadRun(dir)).Test != want || must(Open(dir)).Record().Test != want {
+	want := must(TrainInto(t.Context(), t.TempDir(), Refuse, recipe, toy, io.Discard)).Run.Test
+	if strings.Contains(log.String(), "  epoch ") || must(ReadRun(dir)).Test != want || must(Open(dir)).Run.Test != want {
 		t.Errorf("it scores %v, want %v, after %s", must(ReadRun(dir)).Test, want, &log)
 	}
 }
 
 func TestARunReplacesOnlyFilesThatTrellisWrote(t *testing.T) {
-	text := must(lm.FromFiles(filepath.Join(version1Folder, "inputs", "text.txt"), "", "", corpus.Options{}))
+	text := must(lm.FromPaths(corpus.Paths{Train: []string{filepath.Join(version1Folder, "inputs", "text.txt")}}, corpus.Options{}))
 	recipe := recipeOf("ranking-lm", "epochs=1 embedding=4 hidden=4")
 	const theirs = "the 0.5 0.25\n"
 	refused := func(dir, file string) {
@@ -162,7 +173,7 @@ func TestARunReplacesOnlyFilesThatTrellisWrote(t *testing.T) {
 		path := filepath.Join(dir, file)
 		must(0, os.WriteFile(path, []byte(theirs), 0o600))
 		var log strings.Builder
-		wantError[model.Model](t, "did not write it")(TrainInto(t.Context(), dir, Overwrite, recipe, text, &log))
+		wantError[*model.Model](t, "did not write it")(TrainInto(t.Context(), dir, Overwrite, recipe, text, &log))
 		if string(must(os.ReadFile(path))) != theirs || strings.Contains(log.String(), "epoch") {
 			t.Errorf("%s was replaced, or refused only after training", file)
 		}
@@ -185,7 +196,7 @@ func TestOnlyTheStandInForALessonsCorpusHasABudget(t *testing.T) {
 		toy.Train = toy.Train[:3] // An epoch is one step.
 		toy.Dev = toy.Dev[:3]
 		var log strings.Builder
-		curve := must(TrainInto(t.Context(), t.TempDir(), Refuse, recipe, toy, &log)).Record().Curve
+		curve := must(TrainInto(t.Context(), t.TempDir(), Refuse, recipe, toy, &log)).Run.Curve
 		if last := curve[len(curve)-1].Epoch; last != steps || strings.Contains(log.String(), "200 of its 260 steps") != (mode == "1") {
 			t.Errorf("TRELLIS_TOY=%s: %d steps, want %d: %.400s", mode, last, steps, &log)
 		}

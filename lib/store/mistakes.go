@@ -18,8 +18,8 @@ const (
 
 // mistakes picks dev sentences that the model gets wrong, given its tally of them.
 // Records are passed on, so a corpus whose licence does not allow quoting gives none.
-func mistakes(m model.Model, c *corpus.Corpus, dev metric.Tally) ([]result.Mistake, error) {
-	task := m.Record().Task
+func mistakes(m *model.Model, c *corpus.Corpus, dev metric.Tally) ([]result.Mistake, error) {
+	task := m.Run.Task
 	if !c.Open || len(dev.Sentences) != len(c.Dev) {
 		return nil, nil
 	}

@@ -1,14 +1,12 @@
 package store
 
 import (
-	"io"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/trellis/trellis/lib/corpus"
-	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
 )
 
@@ -23,15 +21,9 @@ func TestParsersOfVersion1StillOpen(t *testing.T) {
 		Tree: over("TOP", over("S", over("NP", &corpus.Tree{Label: "NNP", Word: "Mira"}),
 			over("VP", &corpus.Tree{Label: "VBD", Word: "left"}, over("NP", &corpus.Tree{Label: "DT", Word: "the"}, &corpus.Tree{Label: "NN", Word: "city"})))),
 	}
-	const tiny = "epochs=60 patience=0 batch=48 rate=0.05 tags=gold rare=0 embedding=4 tag-embedding=4 hidden=4 layers=1 top=8 dropout=0 input-dropout=0 characters=none"
-	for name, more := range map[string]string{"biaffine": "label-size=4", "bilstm-transition": "", "span-crf": "", "pcfg": "epochs=1"} {
+	for _, name := range []string{"biaffine", "bilstm-transition", "span-crf", "pcfg"} {
 		t.Run(name, func(t *testing.T) {
 			p, dir := must(preset.Find(name)), filepath.Join("testdata", "v1", name)
-			if *makeSamples {
-				all := []corpus.Sentence{gold}
-				recipe := must(p.Recipe(model.Quick, 1, strings.Fields(tiny+" "+more)...))
-				must(TrainInto(t.Context(), dir, Refuse, recipe, &corpus.Corpus{Name: "sample", Task: p.Task, Train: all, Dev: all}, io.Discard))
-			}
 			got := must(must(Open(dir)).Predict([]corpus.Sentence{{Words: gold.Words}}))[0]
 			if p.Task == corpus.Dependency {
 				got.Tree = gold.Tree

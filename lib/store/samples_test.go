@@ -17,6 +17,7 @@ import (
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/predict"
 	"github.com/trellis/trellis/lib/result"
 )
 
@@ -88,6 +89,18 @@ func sameWord(got, want string) bool {
 	return got == want || gotErr == nil && wantErr == nil && near(x, y)
 }
 
+// unnormalised are the models whose scores define no probabilities. Format 1 printed those of a softmax all the same.
+var unnormalised = []string{"ffnn-arc", "kiperwasser2016", "cheng2016", "kuncoro2016", "socher2013", "arc-hybrid", "stern"}
+
+func withoutProbabilities(saved []byte) []byte {
+	var analyses []result.Analysis
+	must(0, json.Unmarshal(saved, &analyses))
+	for i := range analyses {
+		analyses[i].DropProbabilities()
+	}
+	return must(json.Marshal(analyses))
+}
+
 func TestModelsOfVersion1PredictTheSame(t *testing.T) {
 	for _, sample := range savedSamples(t, "models") {
 		t.Run(sample.folder, func(t *testing.T) {
@@ -100,13 +113,17 @@ func TestModelsOfVersion1PredictTheSame(t *testing.T) {
 				wantSameVectors(t, m, dir)
 				return
 			}
-			reader := must(corpus.Open(filepath.Join(version1Folder, "inputs", "sentences.txt"), corpus.Options{Task: m.Record().Task}))
+			reader := must(corpus.Open(filepath.Join(version1Folder, "inputs", "sentences.txt"), corpus.Options{Task: m.Run.Task}))
 			defer reader.Close()
 			var got bytes.Buffer
-			if err := model.WriteAnalyses(t.Context(), &got, m, reader, 2); err != nil {
+			if err := predict.WriteAnalyses(t.Context(), &got, m, reader, 2); err != nil {
 				t.Fatal(err)
 			}
-			found := differences("sentences", got.Bytes(), gunzip(filepath.Join(dir, "predicted.json.gz")))
+			want := gunzip(filepath.Join(dir, "predicted.json.gz"))
+			if slices.Contains(unnormalised, sample.folder) {
+				want = withoutProbabilities(want)
+			}
+			found := differences("sentences", got.Bytes(), want)
 			if len(found) > 0 {
 				t.Errorf("%d differences:\n%s", len(found), strings.Join(found[:min(len(found), 10)], "\n"))
 			}
@@ -114,11 +131,11 @@ func TestModelsOfVersion1PredictTheSame(t *testing.T) {
 	}
 }
 
-func wantSameVectors(t *testing.T, m model.Model, dir string) {
+func wantSameVectors(t *testing.T, m *model.Model, dir string) {
 	t.Helper()
-	name, write := m.(model.Exporter).Export()
+	const name = vectorsFile
 	var got strings.Builder
-	must(0, write(&got))
+	must(0, m.Vectors().Write(&got))
 	want := strings.Fields(string(must(os.ReadFile(filepath.Join(dir, name)))))
 	if len(want) == 0 || !slices.EqualFunc(strings.Fields(got.String()), want, sameWord) {
 		t.Errorf("%s differs:\n%.300s", name, &got)

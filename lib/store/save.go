@@ -2,9 +2,7 @@ package store
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -28,15 +26,10 @@ func checkOwnFiles(dir string) error {
 	return output.Run.Check(filepath.Join(dir, resultFile))
 }
 
-// checkExport fails if the file that m exports would replace anything but the export of the folder's own model.
-func checkExport(dir string, m model.Model) error {
-	exporter, ok := m.(model.Exporter)
-	if !ok {
-		return nil
-	}
-	name, _ := exporter.Export()
-	path := filepath.Join(dir, name)
-	if !exists(path) {
+// checkExport fails if the vectors that m has learned would replace anything but those of the folder's own model.
+func checkExport(dir string, m *model.Model) error {
+	path := filepath.Join(dir, vectorsFile)
+	if m.Vectors() == nil || !exists(path) {
 		return nil
 	}
 	if saved, err := Open(dir); err == nil && exported(saved, path) {
@@ -45,37 +38,26 @@ func checkExport(dir string, m model.Model) error {
 	return output.Foreign(path)
 }
 
-// exported reports whether the file at path is exactly what m exports.
-func exported(m model.Model, path string) bool {
-	exporter, ok := m.(model.Exporter)
-	if !ok {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	found, wanted := sha256.New(), sha256.New()
-	if _, err := io.Copy(found, file); err != nil {
-		return false
-	}
-	_, write := exporter.Export()
-	return write(wanted) == nil && bytes.Equal(found.Sum(nil), wanted.Sum(nil))
+// exported reports whether the file at path holds exactly the vectors of m.
+func exported(m *model.Model, path string) bool {
+	vectors := m.Vectors()
+	found, err := os.ReadFile(path)
+	var wanted bytes.Buffer
+	return vectors != nil && err == nil && vectors.Write(&wanted) == nil && bytes.Equal(found, wanted.Bytes())
 }
 
-func writeExport(dir string, m model.Model) error {
-	exporter, ok := m.(model.Exporter)
-	if !ok {
+// writeExport saves a language model's vectors beside it, for other programs.
+func writeExport(dir string, m *model.Model) error {
+	vectors := m.Vectors()
+	if vectors == nil {
 		return nil
 	}
-	name, write := exporter.Export()
-	path := filepath.Join(dir, name)
+	path := filepath.Join(dir, vectorsFile)
 	if exists(path) && !exported(m, path) {
 		return output.Foreign(path)
 	}
-	if err := cache.Write(path, write); err != nil {
-		return fmt.Errorf("saving %s: %w", name, err)
+	if err := cache.Write(path, vectors.Write); err != nil {
+		return fmt.Errorf("saving %s: %w", vectorsFile, err)
 	}
 	return nil
 }
@@ -89,11 +71,10 @@ func writeModel(dir string, h header, state train.State) error {
 
 // replaceModel saves a model that has just been trained. Only then does it delete the checkpoint, and what the folder
 // holds of an earlier model.
-func replaceModel(dir string, h header, m model.Model, state train.State) error {
+func replaceModel(dir string, h header, m *model.Model, state train.State) error {
 	stale := []string{resultFile, checkpointFile}
-	if exporter, ok := m.(model.Exporter); ok && checkExport(dir, m) == nil {
-		name, _ := exporter.Export()
-		stale = append([]string{name}, stale...)
+	if m.Vectors() != nil && checkExport(dir, m) == nil {
+		stale = append([]string{vectorsFile}, stale...)
 	}
 	if err := writeModel(dir, h, state); err != nil {
 		return err

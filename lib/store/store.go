@@ -2,7 +2,7 @@
 //
 // A run lives in a folder: model.zip is all that prediction needs, result.json is its record, and checkpoint.zip
 // is there only while it is unfinished. [TrainInto] takes the folder from its caller. [Train] and [Obtain] name one
-// in the cache after the recipe, the seed, the data, the device and Trellis's own code, and so reopen the model
+// in the cache after the recipe, the seed, the data, the device and the code of Trellis and of the user's parts, and so reopen the model
 // if none of these has changed.
 package store
 
@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"regexp"
 
 	"github.com/trellis/trellis"
 	"github.com/trellis/trellis/internal/cache"
@@ -29,7 +30,7 @@ import (
 
 // Train is Obtain for notebooks and short programs. In a cell it draws a live learning curve. An interruption saves
 // a checkpoint, from which the next call goes on. On any error it prints why and ends the program.
-func Train[M model.Model](recipe model.Recipe[M], c *corpus.Corpus) M {
+func Train(recipe model.Recipe, c *corpus.Corpus) *model.Model {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	log := os.Stderr
 	if progress.InCell() {
@@ -45,16 +46,16 @@ func Train[M model.Model](recipe model.Recipe[M], c *corpus.Corpus) M {
 }
 
 // Obtain reopens the recipe's model for that corpus from the store, or trains it there. It reports on log.
-func Obtain[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (m M, err error) {
+func Obtain(ctx context.Context, recipe model.Recipe, c *corpus.Corpus, log io.Writer) (m *model.Model, err error) {
 	j, err := stored(ctx, recipe, c, log)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	return j.finish(ctx, Resume)
 }
 
 // Lookup gives the run that Obtain would reopen, if the store has it.
-func Lookup[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (run result.Run, found bool, err error) {
+func Lookup(ctx context.Context, recipe model.Recipe, c *corpus.Corpus, log io.Writer) (run result.Run, found bool, err error) {
 	j, err := stored(ctx, recipe, c, log)
 	if err != nil {
 		return run, false, err
@@ -66,18 +67,24 @@ func Lookup[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpu
 	return run, err == nil, err
 }
 
+// folderName matches what a preset's name may not bring into the name of a folder.
+var folderName = regexp.MustCompile(`[^\w-]`)
+
 // stored is the job whose folder is in the store.
-func stored[M model.Model](ctx context.Context, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (*job[M], error) {
+func stored(ctx context.Context, recipe model.Recipe, c *corpus.Corpus, log io.Writer) (*job, error) {
 	j, err := newJob(ctx, recipe, c, log)
 	if err != nil {
+		return nil, err
+	}
+	if err := recipe.Err(); err != nil {
 		return nil, err
 	}
 	device, err := xla.Open()
 	if err != nil {
 		return nil, err
 	}
-	key := sha256.Sum256([]byte(j.identity + device.Name + trellis.Fingerprint()))
-	j.dir, err = cache.Path("store", recipe.Basics().Preset+"-"+hex.EncodeToString(key[:10]))
+	key := sha256.Sum256([]byte(j.identity + j.code + device.Name + trellis.Fingerprint()))
+	j.dir, err = cache.Path("store", folderName.ReplaceAllString(recipe.Preset, "_")+"-"+hex.EncodeToString(key[:10]))
 	return j, err
 }
 
@@ -93,10 +100,10 @@ const (
 
 // TrainInto trains the recipe in a folder of the caller's choice. It reports on log.
 // When ctx ends it saves a checkpoint, and returns train.ErrInterrupted.
-func TrainInto[M model.Model](ctx context.Context, dir string, existing Existing, recipe model.Recipe[M], c *corpus.Corpus, log io.Writer) (m M, err error) {
+func TrainInto(ctx context.Context, dir string, existing Existing, recipe model.Recipe, c *corpus.Corpus, log io.Writer) (m *model.Model, err error) {
 	j, err := newJob(ctx, recipe, c, log)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
 	j.dir = dir
 	return j.finish(ctx, existing)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/model/input"
 	"github.com/trellis/trellis/lib/model/tagger"
 	"github.com/trellis/trellis/lib/train"
 	"github.com/trellis/trellis/lib/xla"
@@ -34,10 +32,8 @@ func emptyStore(t *testing.T) {
 	t.Setenv("TRELLIS_HOME", t.TempDir())
 }
 
-func small() tagger.Config {
-	c := tagger.Window(model.Quick)
-	c.Hidden, c.Embedding, c.Epochs = 8, 4, 3
-	return c
+func small() model.Recipe {
+	return tagger.Window(model.Quick).Using("hidden=8", "embedding=4", "epochs=3")
 }
 
 // A tripwire ends a context when a log line holds some text.
@@ -53,7 +49,7 @@ func (w tripwire) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func interrupt(t *testing.T, dir string, recipe tagger.Config, c *corpus.Corpus) {
+func interrupt(t *testing.T, dir string, recipe model.Recipe, c *corpus.Corpus) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -73,13 +69,13 @@ func wantError[T any](t *testing.T, text string) func(T, error) {
 
 func TestAResumedRunHasTheWeightsOfAnUnbrokenOne(t *testing.T) {
 	toy, recipe, dir := data.Must("toy"), small().With(model.SLL), t.TempDir()
-	recipe.Encoder = tagger.BiLSTMEncoder
+	recipe = recipe.Using("encoder=bilstm")
 	whole := must(TrainInto(t.Context(), t.TempDir(), Refuse, recipe, toy, io.Discard))
 	interrupt(t, dir, recipe, toy)
 
-	wantError[model.Model](t, "--resume")(Open(dir))
-	wantError[*tagger.Model](t, "--resume")(TrainInto(t.Context(), dir, Refuse, recipe, toy, io.Discard))
-	wantError[*tagger.Model](t, "other settings")(TrainInto(t.Context(), dir, Resume, small(), toy, io.Discard))
+	wantError[*model.Model](t, "--resume")(Open(dir))
+	wantError[*model.Model](t, "--resume")(TrainInto(t.Context(), dir, Refuse, recipe, toy, io.Discard))
+	wantError[*model.Model](t, "other settings")(TrainInto(t.Context(), dir, Resume, small(), toy, io.Discard))
 
 	resumed := must(TrainInto(t.Context(), dir, Resume, recipe, toy, io.Discard))
 	if !reflect.DeepEqual(must(resumed.State()), must(whole.State())) || resumed.Run.Test != whole.Run.Test {
@@ -89,25 +85,26 @@ func TestAResumedRunHasTheWeightsOfAnUnbrokenOne(t *testing.T) {
 		t.Error("a finished folder has its record, and no checkpoint")
 	}
 
-	wantError[*tagger.Model](t, "already holds a run")(TrainInto(t.Context(), dir, Refuse, recipe, toy, io.Discard))
-	wantError[*tagger.Model](t, "other settings")(TrainInto(t.Context(), dir, Resume, small(), toy, io.Discard))
-	recipe.Hidden = 0
-	wantError[*tagger.Model](t, "hidden")(TrainInto(t.Context(), dir, Overwrite, recipe, toy, io.Discard))
+	wantError[*model.Model](t, "already holds a run")(TrainInto(t.Context(), dir, Refuse, recipe, toy, io.Discard))
+	wantError[*model.Model](t, "other settings")(TrainInto(t.Context(), dir, Resume, small(), toy, io.Discard))
+	recipe = recipe.Using("hidden=0")
+	wantError[*model.Model](t, "hidden")(TrainInto(t.Context(), dir, Overwrite, recipe, toy, io.Discard))
 	must(Open(dir)) // None of those refusals may cost the model.
 }
 
 func TestTheStoreReloadsOnlyTheSameRun(t *testing.T) {
 	emptyStore(t)
 	toy, recipe := data.Must("toy"), small()
-	recipe.Vectors = filepath.Join(t.TempDir(), "vectors.txt")
-	must(0, os.WriteFile(recipe.Vectors, []byte("the 1 0\nunheard-of 0 1\n"), 0o600))
+	vectors := filepath.Join(t.TempDir(), "vectors.txt")
+	recipe = recipe.Using("vectors=" + vectors)
+	must(0, os.WriteFile(vectors, []byte("the 1 0\nunheard-of 0 1\n"), 0o600))
 	first := must(Obtain(t.Context(), recipe, toy, io.Discard))
 	var log strings.Builder
 	if again := must(Obtain(t.Context(), recipe, toy, &log)); !strings.Contains(log.String(), "reloaded") || !reflect.DeepEqual(must(again.State()), must(first.State())) {
 		t.Errorf("the second call said %q", log.String())
 	}
 
-	has := func(recipe tagger.Config, c *corpus.Corpus) bool {
+	has := func(recipe model.Recipe, c *corpus.Corpus) bool {
 		_, found, err := Lookup(t.Context(), recipe, c, io.Discard)
 		return must(found, err)
 	}
@@ -119,32 +116,24 @@ func TestTheStoreReloadsOnlyTheSameRun(t *testing.T) {
 	if reflect.DeepEqual(must(must(Obtain(t.Context(), otherSeed, toy, io.Discard)).State()), must(first.State())) {
 		t.Error("another seed gave the same weights")
 	}
-	if must(0, os.WriteFile(recipe.Vectors, []byte("the 2 0\n"), 0o600)); has(recipe, toy) {
+	if must(0, os.WriteFile(vectors, []byte("the 2 0\n"), 0o600)); has(recipe, toy) {
 		t.Error("the key must hold the content of the vectors")
 	}
 }
 
-var makeSamples = flag.Bool("samples", false, "write the samples of the current format version, which must not exist yet")
-
-// sample is a run small enough to keep. It and the files under testdata must never change.
-func sample() (tagger.Config, *corpus.Corpus) {
-	c := tagger.Config{
-		Base:      model.Base{Preset: "bilstm", Profile: model.Quick, Seed: 1, Schedule: train.Schedule{Epochs: 40, Steps: 1, Batch: 48, Rate: 0.1}},
-		Words:     input.Words{Embedding: 3, Vectors: "none", Features: model.List{"caps"}, Characters: input.NoCharacters},
-		Templates: model.List{"shape[0]"},
-		Encoder:   tagger.BiLSTMEncoder, Hidden: 2, Layers: 1, Activation: "tanh",
-		Output: tagger.ChainOutput, Loss: model.SLL, Scheme: corpus.IOBES, Transitions: tagger.TableTransitions, Beam: 1,
-	}
+// sample is a tiny run. Its corpus is that of the saved runs "finished" and "unfinished", and must never change.
+func sample() (model.Recipe, *corpus.Corpus) {
+	c := tagger.BiLSTMCRF(model.Quick).Using(strings.Fields("epochs=40 batch=48 rate=0.1 embedding=3 hidden=2 templates=shape[0]")...)
 	sentences := []corpus.Sentence{{Words: strings.Fields("Mira left New York"), Entities: []corpus.Span{{End: 1, Label: "PER"}, {Start: 2, End: 4, Label: "LOC"}}}}
 	return c, &corpus.Corpus{Name: "sample", Task: corpus.NER, Train: sentences, Dev: sentences, Test: sentences}
 }
 
 func TestFilesOfVersion1StillOpen(t *testing.T) {
-	recipe, c := sample()
+	_, c := sample()
 	finished, unfinished := filepath.Join("testdata", "v1", "finished"), filepath.Join("testdata", "v1", "unfinished")
-	if *makeSamples {
-		must(TrainInto(t.Context(), finished, Refuse, recipe, c, io.Discard))
-		interrupt(t, unfinished, recipe, c)
+	recipe := tagger.BiLSTM(model.Quick)
+	for _, setting := range must(ReadRun(finished)).Settings {
+		recipe = recipe.Using(setting.String())
 	}
 	dir := t.TempDir()
 	must(0, os.CopyFS(dir, os.DirFS(unfinished)))
@@ -153,7 +142,7 @@ func TestFilesOfVersion1StillOpen(t *testing.T) {
 	if strings.Contains(log.String(), "epoch  1 ") {
 		t.Error("the checkpoint was not used")
 	}
-	for _, m := range []model.Model{must(Open(finished)), resumed} {
+	for _, m := range []*model.Model{must(Open(finished)), resumed} {
 		a := must(m.Explain(c.Test, 1))[0]
 		if !slices.Equal(a.Tags, []string{"S-PER", "O", "B-LOC", "E-LOC"}) || a.Probability < 0.99 {
 			t.Errorf("got %v, with probability %v", a.Tags, a.Probability)

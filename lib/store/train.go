@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/trellis/trellis"
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/internal/machine"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/progress"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/train"
@@ -21,8 +21,8 @@ import (
 const toySteps = 200
 
 // schedule is the recipe's, within that budget.
-func (j *job[M]) schedule() train.Schedule {
-	s := j.recipe.Basics().Schedule
+func (j *job) schedule() train.Schedule {
+	s := j.recipe.Schedule
 	if j.corpus.Synthetic && s.Epochs == 0 {
 		s.Steps = data.UnlessToy(s.Steps, min(s.Steps, toySteps))
 	}
@@ -31,53 +31,49 @@ func (j *job[M]) schedule() train.Schedule {
 
 // train makes the run's model, from a checkpoint if there is one, and fills the folder. Any earlier model stays
 // until the new one is saved.
-func (j *job[M]) train(ctx context.Context, from *train.Checkpoint) (m M, err error) {
+func (j *job) train(ctx context.Context, from *train.Checkpoint) (m *model.Model, err error) {
 	m, learner, err := j.recipe.Start(ctx, j.corpus, j.log)
 	if err != nil {
-		return m, err
+		return nil, err
 	}
-	loop := train.Loop{Schedule: j.schedule(), Seed: j.recipe.Basics().Seed, From: from}
+	loop := train.Loop{Schedule: j.schedule(), Seed: j.recipe.Seed, From: from}
 	if j.version1 {
 		m, learner, err = j.limitAsVersion1(ctx, &loop, m, learner)
 		if err != nil {
-			return m, err
+			return nil, err
 		}
 	}
 	if err := checkExport(j.dir, m); err != nil {
-		return m, err
+		return nil, err
 	}
-	if err := checkSplits(m, j.corpus, learner.Batches(loop.Batch, rand.New(rand.NewPCG(0, 0)))); err != nil {
-		return m, err
+	if err := checkSplits(m, j.corpus); err != nil {
+		return nil, err
 	}
-	if err := j.describe(m.Record()); err != nil {
-		return m, err
+	if err := j.describe(&m.Run); err != nil {
+		return nil, err
 	}
 	debug.FreeOSMemory() // What was read to start the model need not lie beside the compiler's memory.
-	if err := j.fit(ctx, loop, learner, m.Record()); err != nil {
-		return m, err
+	if err := j.fit(ctx, loop, learner, &m.Run); err != nil {
+		return nil, err
 	}
 	state, err := m.State()
 	if err != nil {
-		return m, err
+		return nil, err
 	}
-	if err := replaceModel(j.dir, header{Identity: j.identity, Run: *m.Record(), Unscored: true}, m, state); err != nil {
-		return m, err
+	if err := replaceModel(j.dir, header{Identity: j.identity, Code: j.code, Run: m.Run, Unscored: true}, m, state); err != nil {
+		return nil, err
 	}
 	return m, j.complete(m, state)
 }
 
 // describe fills in what is known of a run before its first step.
-func (j *job[M]) describe(run *result.Run) error {
+func (j *job) describe(run *result.Run) error {
 	device, err := xla.Open()
 	if err != nil {
 		return err
 	}
-	base := j.recipe.Basics()
 	run.FormatVersion = result.FormatVersion
 	run.Name = j.recipe.Name()
-	run.Preset = base.Preset
-	run.Profile = string(base.Profile)
-	run.Seed = base.Seed
 	run.Corpus = j.corpus.Name
 	run.Synthetic = j.corpus.Synthetic
 	run.DataHash = j.dataHash
@@ -91,7 +87,7 @@ func (j *job[M]) describe(run *result.Run) error {
 }
 
 // announce says what is about to be trained.
-func (j *job[M]) announce(loop train.Loop, run *result.Run) {
+func (j *job) announce(loop train.Loop, run *result.Run) {
 	verb := "Training"
 	if loop.From != nil {
 		verb = "Resuming"
@@ -100,7 +96,7 @@ func (j *job[M]) announce(loop train.Loop, run *result.Run) {
 	if !progress.InCell() { // A misread file is plain to see in its first sentence.
 		fmt.Fprintln(j.log, "  the first sentence, as read:", j.corpus.FirstSentence())
 	}
-	if asked := j.recipe.Basics().Steps; loop.Steps < asked {
+	if asked := j.recipe.Steps; loop.Steps < asked {
 		note := fmt.Sprintf("TRELLIS_TOY=1 allows %d of its %d steps", loop.Steps, asked)
 		run.Notes = append(run.Notes, note)
 		if progress.InCell() { // A cell shows no other notes.
@@ -110,7 +106,7 @@ func (j *job[M]) announce(loop train.Loop, run *result.Run) {
 }
 
 // fit runs the loop, and records its curve and times.
-func (j *job[M]) fit(ctx context.Context, loop train.Loop, learner train.Learner, run *result.Run) error {
+func (j *job) fit(ctx context.Context, loop train.Loop, learner train.Learner, run *result.Run) error {
 	j.announce(loop, run)
 	display := progress.New(j.log, *run)
 	defer display.End()
@@ -138,16 +134,16 @@ func (j *job[M]) fit(ctx context.Context, loop train.Loop, learner train.Learner
 }
 
 // complete takes the steps that follow the saving of a model: its export, its scores and its record.
-func (j *job[M]) complete(m M, state train.State) error {
+func (j *job) complete(m *model.Model, state train.State) error {
 	err := writeExport(j.dir, m)
 	if err == nil {
 		err = score(m, j.corpus)
 	}
 	if err == nil {
-		err = writeModel(j.dir, header{Identity: j.identity, Run: *m.Record()}, state)
+		err = writeModel(j.dir, header{Identity: j.identity, Code: j.code, Run: m.Run}, state)
 	}
 	if err == nil {
-		err = writeRun(j.dir, *m.Record())
+		err = writeRun(j.dir, m.Run)
 	}
 	if err != nil {
 		return fmt.Errorf("%w. The model is saved in %s, and --resume finishes the run", err, j.dir)

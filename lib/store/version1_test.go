@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,12 +20,13 @@ import (
 )
 
 // command gives the recipe and the corpus of the command that made a sample. It must be called in the folder of inputs.
-func (s savedSample) command(more ...string) (preset.Recipe, *corpus.Corpus) {
-	recipe := must(must(preset.Find(s.preset)).Recipe(model.Quick, 1, slices.Concat(s.settings, more)...))
+func (s savedSample) command(more ...string) (model.Recipe, *corpus.Corpus) {
+	// Many of those commands have a setting that their model ignored, and that is now refused.
+	recipe, _ := must(preset.Find(s.preset)).Recipe(model.Quick, 1, slices.Concat(s.settings, more)...)
 	file := "train.conllu"
 	switch s.task {
 	case "text":
-		return recipe, must(lm.FromFiles("text.txt", "", "", corpus.Options{}))
+		return recipe, must(lm.FromPaths(corpus.Paths{Train: []string{"text.txt"}}, corpus.Options{}))
 	case "srl":
 		file = "train.propbank"
 	case "constituency":
@@ -43,7 +43,7 @@ func TestCheckpointsOfVersion1EndAsUnbrokenRunsDid(t *testing.T) {
 			must(0, json.Unmarshal(gunzip(filepath.Join(dir, "unbroken.json.gz")), &want))
 			t.Chdir(filepath.Join(version1Folder, "inputs"))
 			other, c := sample.command("rate=0.04")
-			wantError[model.Model](t, "other settings")(TrainInto(t.Context(), dir, Resume, other, c, io.Discard))
+			wantError[*model.Model](t, "setting")(TrainInto(t.Context(), dir, Resume, other, c, io.Discard))
 
 			// It is interrupted once more, so that a checkpoint of this release has to carry the old rules on.
 			recipe, c := sample.command()
@@ -54,7 +54,7 @@ func TestCheckpointsOfVersion1EndAsUnbrokenRunsDid(t *testing.T) {
 			if !errors.Is(err, train.ErrInterrupted) || !strings.Contains(log.String(), "an earlier Trellis") || strings.Contains(log.String(), "epoch  1 ") {
 				t.Fatalf("got %v, after %s", err, &log)
 			}
-			got := must(TrainInto(t.Context(), dir, Resume, recipe, c, io.Discard)).Record()
+			got := must(TrainInto(t.Context(), dir, Resume, recipe, c, io.Discard)).Run
 			if !strings.Contains(strings.Join(got.Notes, " "), "an earlier Trellis") {
 				t.Errorf("the record's notes are %q", got.Notes)
 			}
@@ -69,7 +69,7 @@ func TestCheckpointsOfVersion1EndAsUnbrokenRunsDid(t *testing.T) {
 	}
 }
 
-// A model file has the identity of its run, so these samples try the guesses on every preset.
+// A model file has the identity of its run, so these samples try that on every preset.
 func TestTheCommandOfEveryVersion1RunIsRecognised(t *testing.T) {
 	for _, sample := range savedSamples(t, "models") {
 		t.Run(sample.folder, func(t *testing.T) {
@@ -79,23 +79,8 @@ func TestTheCommandOfEveryVersion1RunIsRecognised(t *testing.T) {
 			recipe, c := sample.command()
 			j := must(newJob(t.Context(), recipe, c, io.Discard))
 			if !must(j.matches(t.Context(), h.Identity)) || !j.version1 {
-				t.Errorf("no guess fits: %v", version1Guesses(recipe.Basics(), recipe.Settings()))
+				t.Errorf("its identity is not that of %v", version1Command(recipe))
 			}
 		})
-	}
-}
-
-func TestAChangedDefaultIsGuessedBothWays(t *testing.T) {
-	recipe := must(must(preset.Find("window")).Recipe(model.Quick, 1, "hidden=7"))
-	patience := map[string]bool{}
-	guesses := version1Guesses(recipe.Basics(), recipe.Settings())
-	for _, guess := range guesses {
-		patience[guess["patience"]] = true
-		if guess["hidden"] != "7" {
-			t.Errorf("the user's setting is lost in %v", guess)
-		}
-	}
-	if guesses[0]["patience"] != "10" || !maps.Equal(patience, map[string]bool{"10": true, "0": true}) {
-		t.Errorf("patience is guessed to be %v", patience)
 	}
 }

@@ -27,15 +27,13 @@ const RankingVectors = "vectors=ranking-lm"
 
 // makers are the models that make them, and what those learn from.
 var makers = struct {
-	tagger   func(model.Profile) tagger.Config
+	tagger   func(model.Profile) model.Recipe
 	teachers map[corpus.Task]string
-	lm       func(model.Profile) lm.Config
+	lm       func(model.Profile) model.Recipe
 	text     func(context.Context, io.Writer) (*corpus.Corpus, error)
 }{
-	tagger: func(p model.Profile) tagger.Config {
-		c := tagger.Window(p).With(model.SLL)
-		c.Vectors = "glove"
-		return c
+	tagger: func(p model.Profile) model.Recipe {
+		return tagger.Window(p).With(model.SLL).Using("vectors=glove")
 	},
 	teachers: map[corpus.Task]string{corpus.POS: "ewt", corpus.Chunk: "conll2000"},
 	lm:       lm.Ranking,
@@ -118,12 +116,15 @@ func (r *Runner) learnVectors(ctx context.Context) (path string, err error) {
 	return path, cache.Write(path, m.Vectors().Write)
 }
 
-// portable is the run with the name of those vectors in the place of their path on this machine.
+// portable is the run without the tree of its recipe, which the preset and the settings give, and with the name of
+// those vectors in the place of their path on this machine.
 func portable(run result.Run) result.Run {
+	run.Recipe = result.Part{}
 	run.Settings = slices.Clone(run.Settings)
 	for i, setting := range run.Settings {
 		if setting.Key == "vectors" && filepath.Base(setting.Value) == rankingFile {
-			run.Settings[i].Value, run.Name = "ranking-lm", strings.Replace(run.Name, rankingFile, "ranking-lm", 1)
+			run.Settings[i].Value = "ranking-lm"
+			run.Name = strings.Replace(run.Name, filepath.Join(run.Profile, rankingFile), "ranking-lm", 1)
 		}
 	}
 	return run

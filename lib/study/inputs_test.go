@@ -21,7 +21,7 @@ func TestACellReadsPredictedTagsAndLearnedVectors(t *testing.T) {
 	usual := makers
 	t.Cleanup(func() { makers = usual })
 	makers.teachers = map[corpus.Task]string{corpus.POS: "toy"}
-	makers.tagger = func(p model.Profile) tagger.Config {
+	makers.tagger = func(p model.Profile) model.Recipe {
 		c := tagger.LinearCRF(p).With(model.WLL)
 		c.Epochs = 2
 		return c
@@ -29,10 +29,8 @@ func TestACellReadsPredictedTagsAndLearnedVectors(t *testing.T) {
 	makers.text = func(ctx context.Context, log io.Writer) (*corpus.Corpus, error) {
 		return data.Load(ctx, "toy", "", log)
 	}
-	makers.lm = func(p model.Profile) lm.Config {
-		c := lm.Ranking(p)
-		c.Steps, c.Embedding, c.Radius = 5, 6, 1
-		return c
+	makers.lm = func(p model.Profile) model.Recipe {
+		return lm.Ranking(p).Using("steps=5", "embedding=6", "radius=1")
 	}
 
 	col, gold := Column{Corpus: "toy", Task: corpus.NER}, data.Must("toy").Test

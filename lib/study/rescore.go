@@ -4,24 +4,25 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trellis/trellis/lib/diagnose"
 	"github.com/trellis/trellis/lib/model"
-	"github.com/trellis/trellis/lib/model/conparser"
 	"github.com/trellis/trellis/lib/result"
 )
 
 // rescore gives a trained model's run as it scores under the settings for decoding. Its curve and times are those of training.
-func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
-	run := *trained.Record()
-	run.Settings = slices.Clone(run.Settings)
+func (r *Runner) rescore(trained *model.Model, in inputs) (result.Run, error) {
+	run := trained.Run
 	changes := slices.DeleteFunc(slices.Clone(in.decoding), isMeasurement)
-	for _, setting := range changes {
-		key, value, _ := strings.Cut(setting, "=")
-		run.Settings = append(slices.DeleteFunc(run.Settings, func(s result.Setting) bool { return s.Key == key }), result.Setting{Key: key, Value: value})
+	recipe, err := model.RecipeOf(run)
+	if err == nil {
+		err = recipe.Set(changes...)
 	}
-	recipe, err := r.recipe(run.Preset, int(run.Seed), nil)
 	if err != nil {
 		return run, err
 	}
+	run.Settings = recipe.Settings()
+	run.Name = recipe.Name()
+	run.Untagged = result.Untagged{}
 	state, err := trained.State()
 	if err != nil {
 		return run, err
@@ -37,12 +38,12 @@ func (r *Runner) rescore(trained model.Model, in inputs) (result.Run, error) {
 		run.Notes = slices.Concat(run.Notes, []string{"After training it was decoded with " + strings.Join(changes, " ") + "."}, m.Notes())
 	}
 	if slices.Contains(in.decoding, Diagnose) {
-		if run.Diagnosis, err = model.Diagnose(m, in.corpus.Test); err != nil {
+		if run.Diagnosis, err = diagnose.Measure(m, in.corpus.Test); err != nil {
 			return run, err
 		}
 	}
-	if parser, ok := m.(*conparser.Model); ok && slices.Contains(in.decoding, Attach) {
-		if run.Attachment, err = parser.Attachment(in.corpus.Test); err != nil {
+	if slices.Contains(in.decoding, Attach) {
+		if run.Attachment, err = m.Attachment(in.corpus.Test); err != nil {
 			return run, err
 		}
 	}

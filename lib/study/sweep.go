@@ -68,9 +68,6 @@ func (g Grid) Check() error {
 	if err != nil {
 		return err
 	}
-	if _, err := p.Recipe(model.Standard, 1, g.Settings...); err != nil {
-		return err
-	}
 	var keys []string
 	for _, setting := range g.Settings {
 		key, _, _ := strings.Cut(setting, "=")
@@ -89,12 +86,23 @@ func (g Grid) Check() error {
 			if slices.Contains(axis.Values[:i], value) {
 				return fmt.Errorf("the value %s=%s is given twice", axis.Key, value)
 			}
-			if _, err := p.Recipe(model.Standard, 1, axis.Key+"="+value); err != nil {
-				return err
-			}
+		}
+	}
+	for _, point := range g.points() {
+		if _, err := p.Recipe(model.Standard, 1, slices.Concat(g.Settings, point)...); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// First is the recipe of the grid's first point.
+func (g Grid) First() (model.Recipe, error) {
+	if err := g.Check(); err != nil {
+		return model.Recipe{}, err
+	}
+	p, _ := preset.Find(g.Preset) // Check has found it.
+	return p.Recipe(model.Standard, 1, slices.Concat(g.Settings, g.points()[0])...)
 }
 
 // points lists the combinations, with the last axis changing fastest.

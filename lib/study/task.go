@@ -8,6 +8,7 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
@@ -51,10 +52,10 @@ func (r *Runner) load(ctx context.Context, c Column) (loaded *corpus.Corpus, err
 	return loaded, err
 }
 
-func (r *Runner) recipe(name string, seed int, settings []string) (preset.Recipe, error) {
+func (r *Runner) recipe(name string, seed int, settings []string) (model.Recipe, error) {
 	p, err := preset.Find(name)
 	if err != nil {
-		return nil, err
+		return model.Recipe{}, err
 	}
 	return p.Recipe(r.Profile, uint64(seed), settings...)
 }
@@ -101,7 +102,7 @@ func (r *Runner) obtain(ctx context.Context, name string, seed int, in inputs) (
 	if in.decoding != nil {
 		return r.rescore(m, in)
 	}
-	return *m.Record(), nil
+	return m.Run, nil
 }
 
 // lackingSeeds lists the seeds of a task that the store has no run for. It trains nothing, but fetches all that

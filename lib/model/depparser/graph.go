@@ -1,158 +1,84 @@
 package depparser
 
 import (
-	"slices"
-
-	"github.com/gomlx/gomlx/pkg/core/graph"
-
-	"github.com/trellis/trellis/lib/loss"
+	"github.com/trellis/trellis/lib/encoder"
+	"github.com/trellis/trellis/lib/guess"
+	"github.com/trellis/trellis/lib/head"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
-	"github.com/trellis/trellis/lib/structure"
-	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/scorer"
 )
 
-// A graphOutput scores all arcs at once. The local loss stays in the graph; the CRF and the hinge loss go through the
-// host. Relations are always a softmax for each word, given its gold head in training and its predicted head later.
-type graphOutput struct {
-	Config
-	reader    reader
-	relations []string // those of arcs between words, and then those of the root
-	roots     int      // where the root's begin
-	votes     []votes
-
-	goldHeads, headRows, goldRelations, dependents, heads nn.Input
-
-	local  *nn.Computation // the whole loss
-	scores *nn.Computation // arcs; sibling vectors; then the labeller's vectors of dependents and of heads or, in training, the rest of the loss
-	labels *nn.Computation // the relations' scores, from such vectors
+// LocalArc is the local parser of Zhang's chapter: a BiLSTM, bilinear plus linear scores, and a softmax over each word's heads.
+func LocalArc(p model.Profile) model.Recipe {
+	return recipe("local-arc", p, biLSTM(p), head.UsualArcs(scorer.Bilinear{}))
 }
 
-func (b builder) graph() (*graphOutput, error) {
-	r, err := b.reader()
-	if err != nil {
-		return nil, err
-	}
-	n := b.network
-	o := &graphOutput{Config: b.Config, reader: r, votes: b.votes, relations: slices.Concat(b.relations.Arcs, b.relations.Roots), roots: len(b.relations.Arcs)}
-	root, arcs, labeller := n.Param("root", nn.Uniform(0.1), 1, 1, r.size), b.arcs(r.size), b.labeller(r.size, len(o.relations))
-	sibling := func(_ *nn.Pass, x *graph.Node) *graph.Node { return graph.ScalarZero(x.Graph(), x.DType()) }
-	if b.Order == 2 {
-		sibling = nn.NewAffine(n, "siblings", r.size, 3*siblingRank).Apply
-	}
-
-	// forward gives the arcScorer's results, and those that scores lists after the arcs.
-	forward := func(p *nn.Pass) (views, others []*graph.Node) {
-		words, losses := r.read(p)
-		heads := prepend(p.Weights(root), words)
-		views = arcs(p, words, heads)
-		d, h := labeller.dependent(p, words), labeller.head(p, heads)
-		if !p.Training() {
-			return views, []*graph.Node{sibling(p, words), d, h}
-		}
-		scores := labeller.score(p, d, nn.Pick(h, p.Input(&o.headRows)))
-		return views, []*graph.Node{sibling(p, words), sum(append(losses, loss.WLL(p.Sequences, scores, p.Input(&o.goldRelations))))}
-	}
-	o.scores = n.Computation(func(p *nn.Pass) []*graph.Node {
-		views, others := forward(p)
-		return append([]*graph.Node{sum(views)}, others...)
-	})
-	o.local = n.Computation(func(p *nn.Pass) []*graph.Node {
-		views, others := forward(p)
-		terms := others[1:]
-		for _, view := range views {
-			allowed := graph.Where(candidates(p.Sequences), view, graph.Infinity(view.Graph(), view.DType(), -1))
-			terms = append(terms, loss.WLL(p.Sequences, allowed, p.Input(&o.goldHeads)))
-		}
-		return []*graph.Node{sum(terms)}
-	})
-	o.labels = n.Computation(func(p *nn.Pass) []*graph.Node {
-		return []*graph.Node{labeller.score(p, p.Input(&o.dependents), p.Input(&o.heads))}
-	})
-	return o, nil
+// FFNNArc is the feed-forward parser of Durrett's lecture: a hidden layer over the words around a head and a modifier,
+// and the distance between them.
+func FFNNArc(p model.Profile) model.Recipe {
+	window := encoder.Window{Below: inputs(0.33), Radius: 2, Hidden: 200, Layers: 1, Activation: nn.ReLUActivation, Dropout: dropout(p)}
+	arcs := head.UsualArcs(scorer.FeedForward{Hidden: 100, Activation: nn.ReLUActivation, Distance: true})
+	arcs.Loss = model.Hinge
+	arcs.Decoder = head.Eisner
+	return recipe("ffnn-arc", p, window, arcs)
 }
 
-func sum(terms []*graph.Node) *graph.Node {
-	total := terms[0]
-	for _, term := range terms[1:] {
-		total = graph.Add(total, term)
-	}
-	return total
+// Kiperwasser2016 is the graph-based parser of Kiperwasser and Goldberg (2016): a hidden layer over two BiLSTM states,
+// under the hinge loss with Eisner's algorithm. With system=arc-hybrid it is their transition-based parser.
+func Kiperwasser2016(p model.Profile) model.Recipe {
+	arcs := head.UsualArcs(scorer.FeedForward{Hidden: 100, Activation: nn.TanhActivation})
+	arcs.Loss = model.Hinge
+	arcs.Decoder = head.Eisner
+	arcs.Pretrain = 0.3
+	slots := scorer.FourSlots()
+	slots.Dropout = dropout(p)
+	transitions := head.UsualArcHybrid(slots)
+	transitions.Explore = true
+	r := recipe("kiperwasser2016", p, biLSTM(p), arcs)
+	r.Variants = []model.Head{transitions}
+	return r
 }
 
-// slot is where a head of the sentence at a place lies among the 1+steps heads of its lane.
-func slot(place train.Place, head int) int {
-	if head == 0 {
-		return 0
-	}
-	return place.Start + head
+// Biaffine is the deep biaffine parser of Dozat and Manning (2017). Under SLL it is a tree CRF.
+func Biaffine(p model.Profile) model.Recipe {
+	dropout := model.Pick(p, 0.1, 0.33, 0.33)
+	lstm := encoder.BiLSTM{Below: inputs(0.33), Hidden: model.Pick(p, 125, 200, 400), Layers: model.Pick(p, 1, 2, 3), Dropout: dropout}
+	arcs := head.UsualArcs(scorer.Biaffine{Hidden: model.Pick(p, 100, 200, 500), Activation: nn.ReLUActivation, Dropout: dropout})
+	arcs.LabelSize = model.Pick(p, 48, 64, 100)
+	arcs.Pretrain = 0.3
+	r := recipe("biaffine", p, lstm, arcs)
+	r.Steps = model.Pick(p, 600, 6000, 50000)
+	r.Batch = model.Pick(p, 768, 768, 5000)
+	r.Beta2 = 0.9
+	return r
 }
 
-func (o *graphOutput) feedGold(b *nn.Batch) {
-	heads, rows, relations := make([]int32, b.Cells()), make([]int32, b.Cells()), make([]int32, b.Cells())
-	for _, place := range b.Places {
-		gold := b.Examples[place.Example]
-		for i, head := range gold.Heads {
-			first, last := o.relationsFor(head)
-			cell := b.Cell(place, i)
-			heads[cell], rows[cell] = int32(slot(place, head)), int32(slot(place, head)*b.Lanes+place.Lane)
-			relations[cell] = int32(first + slices.Index(o.relations[first:last], gold.Relations[i]))
-		}
-	}
-	b.Ints(&o.goldHeads, heads, b.Steps, b.Lanes)
-	b.Ints(&o.headRows, rows, b.Steps, b.Lanes)
-	b.Ints(&o.goldRelations, relations, b.Steps, b.Lanes)
+// Cheng2016 is the two-way attention parser of Cheng et al. (2016): a recurrent query from each side attends over
+// the candidate heads, and the head that it expects feeds its next step.
+func Cheng2016(p model.Profile) model.Recipe {
+	lstm := encoder.BiLSTM{Below: inputs(0.33), Hidden: model.Pick(p, 100, 125, 368), Layers: 1, Dropout: dropout(p)}
+	return recipe("cheng2016", p, lstm, head.UsualArcs(scorer.Attention{Hidden: model.Pick(p, 32, 64, 368), SoftHeads: true}))
 }
 
-// relationsFor is the range of the relations that an arc from that head may have.
-func (o *graphOutput) relationsFor(head int) (first, last int) {
-	if head == 0 {
-		return o.roots, len(o.relations)
-	}
-	return 0, o.roots
+// Hashimoto2017 is the syntactic part of the joint many-task model of Hashimoto et al. (2017): one BiLSTM each for
+// parts of speech, chunks and heads, and each reads what those below it believe.
+func Hashimoto2017(p model.Profile) model.Recipe {
+	words := inputs(0.33)
+	words.Characters = encoder.CharacterCNN{Size: 50}
+	arcs := head.UsualArcs(scorer.Bilinear{})
+	arcs.Treebank.Tags = guess.NoTags
+	return recipe("hashimoto2017", p, encoder.ManyTask{Below: words, Hidden: 100, LowerTasks: true, Dropout: dropout(p)}, arcs)
 }
 
-// learn trains locally before it trains under the hinge loss. While most heads are wrong, the quickest way to lower that
-// loss is to give all arcs one score, and a ReLU scorer that has done so is dead for good.
-func (o *graphOutput) learn(adam *nn.Adam, b *nn.Batch, rate float64, pretraining bool) (float64, error) {
-	o.reader.feed(b)
-	o.feedGold(b)
-	if o.Loss == model.WLL || o.Loss == model.Hinge && pretraining {
-		return adam.Step(o.local, b, rate)
-	}
-	return adam.StepThrough(o.scores, b, rate, func(scores, gradient []float32) (float64, error) {
-		losses := make([]float64, len(b.Places))
-		err := structure.Batch(len(b.Places), func(i int) (err error) { // No two sentences share a score.
-			losses[i], err = o.treeLoss(o.trees(b, i), scores, gradient)
-			return err
-		})
-		rest := len(scores) - 1
-		total := float64(scores[rest])
-		for _, value := range losses {
-			total += value
-		}
-		gradient[rest] = 1
-		return total, err
-	})
-}
-
-// treeLoss is one sentence's CRF or hinge loss. It adds the error signal, expected minus gold counts, to gradient.
-func (o *graphOutput) treeLoss(t trees, values, gradient []float32) (float64, error) {
-	example := t.batch.Examples[t.place.Example]
-	gold, err := t.Parts(example.Heads)
-	if err != nil {
-		return 0, err
-	}
-	objective := loss.CRF(t, gold)
-	if o.Loss == model.Hinge {
-		cost := loss.Hamming(t.treeSpace, gold)
-		if o.votes != nil {
-			o.votes[t.place.Example].discount(cost, example.Heads)
-		}
-		objective = loss.Hinge(t, gold, cost)
-	}
-	signal := make([]float64, t.Size())
-	value, err := objective(t.scores(values), signal)
-	t.backward(values, signal, gradient)
-	return value, err
+// Kuncoro2016 is the distilled parser of Kuncoro et al. (2016): a first-order MST parser under the hinge loss, in which
+// a wrong arc costs the less, the more members of an ensemble of stack-LSTM parsers vote for it.
+func Kuncoro2016(p model.Profile) model.Recipe {
+	lstm := biLSTM(p)
+	lstm.Hidden = 100
+	arcs := head.UsualArcs(scorer.FeedForward{Hidden: 100, Activation: nn.TanhActivation})
+	arcs.Loss = model.Hinge
+	arcs.Pretrain = 0.3
+	arcs.Ensemble = head.Ensemble{Members: model.Pick(p, 3, 5, 21), Steps: model.Pick(p, 150, 800, 20000)}
+	return recipe("kuncoro2016", p, lstm, arcs)
 }

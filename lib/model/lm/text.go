@@ -8,31 +8,21 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/task"
 )
-
-// Task is what a language model's run records as its task.
-const Task corpus.Task = "ranking"
 
 // Text is the catalogue's unlabelled English, some 1.5 million tokens, as a corpus.
 func Text(ctx context.Context, log io.Writer) (*corpus.Corpus, error) {
 	text, err := data.Text(ctx, log)
-	c := &corpus.Corpus{Name: "text", Task: Task, Open: true}
+	c := &corpus.Corpus{Name: "text", Task: task.Ranking, Open: true}
 	for _, words := range text {
 		c.Train = append(c.Train, corpus.Sentence{Words: words})
 	}
-	return holdOut(c), err
-}
-
-// FromFiles is FromPaths with one path a split. dev and test may be "".
-func FromFiles(train, dev, test string, options corpus.Options) (*corpus.Corpus, error) {
-	paths := corpus.Paths{Train: []string{train}}
-	if dev != "" {
-		paths.Dev = []string{dev}
+	if err != nil {
+		return nil, err
 	}
-	if test != "" {
-		paths.Test = []string{test}
-	}
-	return FromPaths(paths, options)
+	c.HoldOutDev()
+	return c, nil
 }
 
 // FromPaths makes a corpus of the words of any files that Trellis reads, plain text among them.
@@ -41,7 +31,7 @@ func FromPaths(paths corpus.Paths, options corpus.Options) (*corpus.Corpus, erro
 	for _, path := range paths.Train {
 		names = append(names, filepath.Base(path))
 	}
-	c := &corpus.Corpus{Name: strings.Join(names, "+"), Task: Task}
+	c := &corpus.Corpus{Name: strings.Join(names, "+"), Task: task.Ranking}
 	splits := []*[]corpus.Sentence{&c.Train, &c.Dev, &c.Test}
 	for i, split := range [][]string{paths.Train, paths.Dev, paths.Test} {
 		for _, path := range split {
@@ -54,20 +44,7 @@ func FromPaths(paths corpus.Paths, options corpus.Options) (*corpus.Corpus, erro
 		}
 	}
 	if len(paths.Dev) == 0 {
-		holdOut(c)
+		c.HoldOutDev()
 	}
 	return c, nil
-}
-
-func holdOut(c *corpus.Corpus) *corpus.Corpus {
-	all := c.Train
-	c.Train, c.Notes = nil, append(c.Notes, "dev is every 100th sentence, held out")
-	for i, s := range all {
-		if i%100 == 99 {
-			c.Dev = append(c.Dev, s)
-		} else {
-			c.Train = append(c.Train, s)
-		}
-	}
-	return c
 }

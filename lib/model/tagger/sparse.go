@@ -1,68 +1,56 @@
 package tagger
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/graph"
-
-	"github.com/trellis/trellis/lib/nn"
+	"github.com/trellis/trellis/lib/head"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/scorer"
 )
 
-// sparse gives each word that many scores from the features of the templates.
-func (b builder) sparse(size int) nn.Encoder {
-	features := nn.Features{Name: b.stage + "sparse", Size: size, Templates: b.templates, Cutoff: b.Cutoff, Dropout: b.SparseDropout}
-	return nn.Sparse(b.network, features, b.Examples)
+// templates are the usual groups, and more.
+func templates(more ...string) scorer.Sparse {
+	sparse := scorer.NoTemplates()
+	sparse.Templates = append(model.List{"words", "affixes", "shape", "pos", "focus"}, more...)
+	return sparse
 }
 
-// weights are for the sparse features that no template over a sentence can state: those of segments, of links and of
-// another chain's tags. Each feature has a row of scores.
-type weights struct {
-	features *nn.Vocabulary
-	table    *nn.Table
-	size     int
-	dropout  float64
-	input    nn.Input
+// linear is the recipe of a model that has no encoder.
+func linear(name string, p model.Profile, head model.Head, steps int) model.Recipe {
+	r := recipe(name, p, nil, head, steps, 0.03)
+	r.Clip = 0
+	return r
 }
 
-// weights declares a row for each feature that list emits for some training example, more often than the cutoff.
-func (b builder) weights(name string, size int, list func(example int, emit func(feature []byte))) *weights {
-	w := &weights{size: size, dropout: b.SparseDropout}
-	w.features = b.network.Vocabulary(name, func() (features []string) {
-		counts := map[string]int{}
-		for example := range b.Examples {
-			list(example, func(feature []byte) {
-				if counts[string(feature)]++; counts[string(feature)] == b.Cutoff+1 {
-					features = append(features, string(feature))
-				}
-			})
-		}
-		return features
-	})
-	w.table = b.network.Table(name, nn.Zero, len(w.features.Symbols()), size)
-	return w
+// LinearCRF is the classical CRF: a weight for each pair of a sparse feature and a tag, and no network.
+func LinearCRF(p model.Profile) model.Recipe {
+	chain := head.UsualChain(model.SLL)
+	chain.Sparse = templates()
+	return linear("linear-crf", p, chain, model.Pick(p, 1000, 2500, 10000))
 }
 
-// use adds a feature's row to a cell, unless training never saw it or dropout takes it.
-func (w *weights) use(uses []nn.Use, b *nn.Batch, cell int, feature []byte) []nn.Use {
-	row := w.features.Number(string(feature))
-	if row < 0 || b.Random != nil && b.Random.Float64() < w.dropout {
-		return uses
-	}
-	return append(uses, nn.Use{Cell: int32(cell), Row: row})
+// Lin2009 is the CRF of Lin and Wu (2009), whose features include the k-means clusters of the words and phrases of
+// unlabelled text. The setting clusters=none leaves them out.
+func Lin2009(p model.Profile) model.Recipe {
+	chain := head.UsualChain(model.SLL)
+	chain.Sparse = templates("clusters")
+	chain.Sparse.Clusters = model.List{"64", "256", "1024"}[:model.Pick(p, 2, 3, 3)]
+	return linear("lin2009", p, chain, model.Pick(p, 800, 1600, 10000))
 }
 
-func (w *weights) Size() int { return w.size }
-
-func (w *weights) Encode(p *nn.Pass) *graph.Node {
-	if p.Training() {
-		return graph.MulScalar(p.Input(&w.input), 1/(1-w.dropout))
-	}
-	return p.Input(&w.input)
+// Passos2014 is the system of Passos, Kumar and McCallum (2014): two stacked CRFs with gazetteers, and with vectors of
+// phrases that learned to predict both their contexts and the lexicons that list them. With infusion=false they learn only the first.
+func Passos2014(p model.Profile) model.Recipe {
+	chain := head.UsualChain(model.SLL)
+	chain.Sparse = templates("gazetteer")
+	chain.Phrases = scorer.PhraseVectors{Size: 50, Infusion: true, Dropout: 0.1}
+	chain.Stacked = true
+	return linear("passos2014", p, chain, model.Pick(p, 500, 1400, 10000))
 }
 
-// spellFeature writes a feature over the buffer, with a tab after each of its values.
-func spellFeature(buffer []byte, values ...string) []byte {
-	buffer = buffer[:0]
-	for _, value := range values {
-		buffer = append(append(buffer, value...), '\t')
-	}
-	return buffer
+// Luo2015 is the joint model of Luo et al. (2015): a sparse semi-Markov CRF in which a segment takes a type and
+// a link to a table of names. With linking=false the table is only a gazetteer.
+func Luo2015(p model.Profile) model.Recipe {
+	segments := head.UsualSegments()
+	segments.Sparse = templates("gazetteer")
+	segments.Linking = true
+	return linear("luo2015", p, segments, model.Pick(p, 500, 1400, 10000))
 }

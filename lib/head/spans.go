@@ -1,0 +1,161 @@
+package head
+
+import (
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/guess"
+	"github.com/trellis/trellis/lib/loss"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/nn"
+	"github.com/trellis/trellis/lib/scorer"
+	"github.com/trellis/trellis/lib/structure"
+	"github.com/trellis/trellis/lib/structure/spans"
+	"github.com/trellis/trellis/lib/task"
+)
+
+// Spans is the span-based constituency parser: it scores each label over each span. Having no label scores 0, so a tree's
+// score is the sum of its phrases'. Under WLL each span has a softmax of its own; under SLL it is a tree CRF.
+//
+// A span's label does not depend on the rest of the tree. So the graph sums or maximises over the labels, and training
+// and plain decoding bring only a few numbers for each span to the host.
+type Spans struct {
+	Span     scorer.Spans `help:"how a span is read from the vectors of its words"`
+	Loss     model.Loss   `help:"normalise each span alone (wll) or whole trees (sll), or ask for a margin"`
+	Reranker scorer.Trees `optional:"" help:"what chooses among the best trees; it trains beside the parser, and shares no weights with it"`
+	Tags     guess.Tags   `of:"predicted gold none" help:"the parts of speech that it reads: its own tagger's, the input's, or none"`
+}
+
+func init() {
+	model.Register("spans", Spans{Span: scorer.Ends{Hidden: 128}, Loss: model.SLL, Tags: guess.PredictedTags})
+}
+
+// Layer is the trees.
+func (Spans) Layer() corpus.Task { return corpus.Constituency }
+
+type spansOutput struct {
+	treeReader
+	*spanScores
+	loss     model.Loss
+	reranker scorer.TreeScorer // or nil
+
+	training *nn.Computation // the local loss; or for each span, what rivals gives
+	best     *nn.Computation // for each span, what bestLabel gives
+}
+
+// noPhrase is the mark of a span that the gold tree lacks. Padding's is lower.
+const noPhrase = -1
+
+// Build declares the scorer of spans, and the reranker.
+func (h Spans) Build(b *model.Builder, encoder model.Encoder) model.Output {
+	b.Limit(longestForSpans, "split it")
+	learnTrees(b, h.Tags)
+	o := &spansOutput{loss: h.Loss}
+	o.treeReader = o.read
+	o.spanScores = newSpanScores(b, encoder, h.Span, func(e nn.Example) []corpus.Span { return task.Phrases(e.Tree) })
+	o.best = b.Compute(o.summary(3, bestLabel))
+	o.training = b.Compute(o.summary(2, o.rivals))
+	if h.Loss == model.WLL {
+		o.training = b.Compute(func(p *nn.Pass) *Node { return ReduceAllSum(o.summary(1, localSpanLoss)(p)) })
+	}
+	if !model.Normalises(h.Loss) {
+		b.WithoutProbabilities()
+	}
+	if h.Reranker != nil {
+		defer b.Enter(h.Reranker)()
+		o.reranker = h.Reranker.Build(b)
+	}
+	return o
+}
+
+// localSpanLoss is -log P(gold label | span), under a softmax that has one more label, "no phrase".
+func localSpanLoss(scores, gold *Node) *Node {
+	some := loss.LogSumFinite(scores)
+	all := loss.LogSumFinite(Stack([]*Node{some, ZerosLike(some)}, 1))
+	each := Sub(all, ReduceSum(Mul(scores, loss.Indicator(scores, gold)), 1))
+	return InsertAxes(Where(GreaterOrEqual(gold, Scalar(gold.Graph(), gold.DType(), noPhrase)), each, ZerosLike(each)), -1)
+}
+
+// rivals gives each span the score that it has among all trees, and the score that it has in the gold tree.
+// Under the hinge loss the former includes the Hamming cost, less the number of gold phrases: 1 for a wrong phrase, -1 for a right one.
+func (o *spansOutput) rivals(scores, gold *Node) *Node {
+	right := loss.Indicator(scores, gold)
+	rival := loss.LogSumFinite(scores)
+	if o.loss == model.Hinge {
+		costly := Add(scores, OneMinus(MulScalar(right, 2)))
+		rival = ReduceSum(Mul(costly, loss.Indicator(scores, ArgMax(StopGradient(costly), 1, dtypes.Int32))), 1)
+	}
+	return Stack([]*Node{rival, ReduceSum(Mul(scores, right), 1)}, 1)
+}
+
+// bestLabel gives each span the score of its best label, that label's number, and log Σ exp(score).
+func bestLabel(scores, _ *Node) *Node {
+	label := ConvertDType(ArgMax(scores, 1, dtypes.Int32), scores.DType())
+	return Stack([]*Node{ReduceMax(scores, 1), label, loss.LogSumFinite(scores)}, 1)
+}
+
+// Learn lets the parser and the reranker take turns.
+func (o *spansOutput) Learn(step model.Step) (float64, error) {
+	parsing, err := o.learnSpans(step)
+	if err != nil || o.reranker == nil {
+		return parsing, err
+	}
+	reranking, err := o.reranker.Learn(step)
+	return parsing + reranking, err
+}
+
+func (o *spansOutput) learnSpans(step model.Step) (float64, error) {
+	if o.loss != model.WLL && o.loss != model.SLL && o.loss != model.Hinge {
+		return o.learn(step, o.loss, func(words int) structure.Space { return o.space(words) })
+	}
+	b := step.Batch
+	first := firstSpans(b)
+	marks := slices.Repeat([]int32{noPhrase}, first[len(b.Places)])
+	for i, place := range b.Places {
+		for _, phrase := range o.gold[place.Example] {
+			marks[first[i]+spans.Space{Labels: 1}.Part(phrase.Start, phrase.End, 0)] = o.labels.Number(phrase.Label)
+		}
+	}
+	o.feed(b, marks)
+	if o.loss == model.WLL {
+		return step.Descend(o.training)
+	}
+	terms := make([]loss.Term, len(b.Places))
+	for i, place := range b.Places {
+		terms[i].Loss = o.treeLoss(place.Length, len(o.gold[place.Example]))
+		for which := range 2 {
+			for span := first[i]; span < first[i+1]; span++ {
+				terms[i].Sources = append(terms[i].Sources, 2*span+which)
+			}
+		}
+	}
+	return step.DescendThrough(o.training, loss.Host(terms...))
+}
+
+// treeLoss is log Z - score(gold), or max (score + cost) - score(gold). It reads each span's score among all trees,
+// and then each one's in the gold tree.
+func (o *spansOutput) treeLoss(words, goldPhrases int) loss.Func {
+	space := spans.Bracketings{Length: words, Labels: 1}
+	return func(scores, gradient []float64) (value float64, err error) {
+		n := space.Size()
+		if o.loss == model.Hinge {
+			var worst structure.Solution
+			worst, err = space.Best(scores[:n])
+			value = worst.Score + float64(goldPhrases)
+			clear(gradient)
+			for _, span := range worst.Parts {
+				gradient[span] = 1
+			}
+		} else {
+			value, err = space.Marginals(scores[:n], gradient[:n])
+		}
+		for span, gold := range scores[n:] {
+			value -= gold
+			gradient[n+span] = -1
+		}
+		return value, err
+	}
+}

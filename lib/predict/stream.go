@@ -1,0 +1,82 @@
+// Package predict runs a model over a file of any length, and writes its answers.
+package predict
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/task"
+)
+
+// lotTokens is about how many words of a stream are in memory at once.
+const lotTokens = 20_000
+
+// inLots answers a reader's sentences a lot at a time, and writes each answer in turn.
+func inLots[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus.Sentence) ([]T, error), write func(*corpus.Record, T) error) error {
+	for more := true; more; {
+		var records []*corpus.Record
+		var sentences []corpus.Sentence
+		for tokens := 0; more && tokens < lotTokens; {
+			record, err := r.Next()
+			if more = !errors.Is(err, io.EOF); more && err != nil {
+				return err
+			} else if more {
+				records, sentences = append(records, record), append(sentences, record.Sentence)
+				tokens += len(record.Sentence.Words) + 1
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		answers, err := answer(sentences)
+		if err != nil {
+			return err
+		}
+		for i, record := range records {
+			if err := write(record, answers[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// WritePredictions writes a reader's file back in its own format, with the model's predictions filled in.
+func WritePredictions(ctx context.Context, w io.Writer, m *model.Model, r *corpus.Reader) error {
+	return inLots(ctx, r, m.Predict, func(record *corpus.Record, predicted corpus.Sentence) error {
+		if own, ok := m.Task().(task.Writer); ok {
+			return own.Write(w, predicted)
+		}
+		return record.Write(w, m.Run.Task, predicted)
+	})
+}
+
+func explaining(m *model.Model, k int) func([]corpus.Sentence) ([]result.Analysis, error) {
+	return func(sentences []corpus.Sentence) ([]result.Analysis, error) { return m.Explain(sentences, k) }
+}
+
+// WriteAnalyses writes one JSON array, with the analysis of each sentence on a line of its own.
+func WriteAnalyses(ctx context.Context, w io.Writer, m *model.Model, r *corpus.Reader, k int) error {
+	if _, err := io.WriteString(w, "["); err != nil {
+		return err
+	}
+	separator := "\n"
+	err := inLots(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
+		line, err := json.Marshal(a)
+		if err == nil {
+			_, err = fmt.Fprintf(w, "%s%s", separator, line)
+		}
+		separator = ",\n"
+		return err
+	})
+	if err == nil {
+		_, err = io.WriteString(w, "\n]\n")
+	}
+	return err
+}
