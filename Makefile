@@ -34,15 +34,15 @@ test: setup ## run the tests
 test-integration: build ## run the tests of the packages that need Chromium or Jupyter; the lessons run on toy
 	bin/trellis setup
 	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks
-	go test -tags integration -timeout 25m -run 'Offline|Manuals(Commands|ProgramPrints)|Nbgrader|Gradescope' ./cmd/trellis ./lib/classroom ./notebooks/assignments
+	go test -tags integration -timeout 25m -run 'Offline|Manuals(Commands|ProgramPrints)|Nbgrader|Gradescope' ./lib/cli ./lib/classroom ./notebooks/assignments
 
 check-full: build ## run the slow checks: very long sentences, lessons and solutions on their real corpora, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
-	TRELLIS_FULL=1 go test -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./cmd/trellis ./data
+	TRELLIS_FULL=1 go test -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
 
 update: ## record new exports, flags and settings in api.txt, and rewrite docs/presets.md
-	go test ./cmd/trellis -run 'KeepWorking|ManualsPresets' -update
+	go test ./lib/cli -run 'KeepWorking|ManualsPresets' -update
 
 lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH
 	golangci-lint run --build-tags integration ./...

@@ -13,19 +13,34 @@ const module = "github.com/trellis/trellis/"
 // layers are the folders of docs/architecture.md from the bottom up. A package imports only its own layer and lower ones.
 var layers = []string{
 	"internal reports", "lib/corpus", "lib/structure", "lib/transition lib/feature lib/metric", "data", "lib/result", "lib/train", "lib/archive",
-	"lib/view", "lib/notebook lib/classroom", "lib/progress", "lib/xla", "lib/nn lib/loss", "lib/model", "lib/preset lib/store", "lib/study", "lib/report", "experiments", "cmd bench notebooks",
+	"lib/task", "lib/view", "lib/notebook lib/classroom", "lib/progress", "lib/xla", "lib/nn lib/loss", "lib/grammar", "lib/model",
+	"lib/guess lib/predict lib/diagnose", "lib/encoder", "lib/scorer", "lib/head",
+	"lib/model/tagger lib/model/depparser lib/model/conparser lib/model/lm", "lib/preset lib/store", "lib/study", "lib/report",
+	"experiments notebooks/assignments", "lib/cli", "cmd bench notebooks examples",
 }
 
+// layerOf is the layer of the innermost listed folder that holds a package, or -1.
 func layerOf(path string) int {
-	return slices.IndexFunc(layers, func(layer string) bool {
-		return slices.ContainsFunc(strings.Fields(layer), func(folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") })
-	})
+	found := -1
+	innermost := ""
+	for i, layer := range layers {
+		for folder := range strings.FieldsSeq(layer) {
+			if strings.HasPrefix(path+"/", module+folder+"/") && len(folder) > len(innermost) {
+				found = i
+				innermost = folder
+			}
+		}
+	}
+	return found
 }
 
 func TestImportsPointDown(t *testing.T) {
 	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
+	}
+	if !strings.Contains(string(listing), module+"lib/cli ") {
+		t.Fatalf("the listing is incomplete: %s", listing)
 	}
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
