@@ -59,6 +59,12 @@ type Tagging struct {
 	BeamMass float64 `json:"beam_mass,omitzero"`
 }
 
+// Tagged is a Tagging, or an Analysis, which holds one.
+type Tagged interface{ AsTagging() Tagging }
+
+// AsTagging is t itself.
+func (t Tagging) AsTagging() Tagging { return t }
+
 // A ProbableSpan is a span with the total probability of the sequences that hold exactly it.
 type ProbableSpan struct {
 	corpus.Span

@@ -56,12 +56,24 @@ type Dependencies struct {
 	GoldRelations []string `json:"gold_relations,omitzero"`
 }
 
+// WithArcs is Dependencies, or an Analysis, which holds them.
+type WithArcs interface{ Dependencies() Dependencies }
+
+// Dependencies is d itself.
+func (d Dependencies) Dependencies() Dependencies { return d }
+
 // Constituents are what a constituency parser believes about one sentence. Only Tree is needed.
 type Constituents struct {
 	Tree  *corpus.Tree   `json:"tree"`
 	Spans []ProbableSpan `json:"spans,omitzero"` // the probabilities of the tree's phrases
 	Gold  *corpus.Tree   `json:"gold,omitzero"`
 }
+
+// WithPhrases is Constituents, or an Analysis, which holds them.
+type WithPhrases interface{ Constituents() Constituents }
+
+// Constituents is c itself.
+func (c Constituents) Constituents() Constituents { return c }
 
 // An Anchor is a rule over the words Start to End-1, whose right child starts at Split.
 type Anchor struct {

@@ -10,9 +10,10 @@ import (
 	"github.com/trellis/trellis/lib/result"
 )
 
-// Arcs draws a dependency tree as arrows from heads to dependents, with their relations and probabilities if d has
+// Arcs draws a dependency tree as arrows from heads to dependents, with their relations and probabilities if it has
 // them. Given gold heads, it marks each wrong arc with ✗ and draws the gold one, dashed, below the words.
-func Arcs(d result.Dependencies) View {
+func Arcs(parse result.WithArcs) View {
+	d := parse.Dependencies()
 	if d.Heads == nil {
 		return failf("view.Arcs: no Heads")
 	}
@@ -63,10 +64,11 @@ func Arcs(d result.Dependencies) View {
 }
 
 // ArcMarginals is a heat map of the probability of each head for each word. It outlines the arcs of the tree,
-// and the gold arcs that the tree lacks, if d has them.
-func ArcMarginals(d result.Dependencies) View {
+// and the gold arcs that the tree lacks, if it has them.
+func ArcMarginals(parse result.WithArcs) View {
+	d := parse.Dependencies()
 	if d.Marginals == nil {
-		return failf("view.ArcMarginals: no Marginals")
+		return failf("view.ArcMarginals: no Marginals: a model that gives no probabilities, as under the hinge loss, has only view.Arcs")
 	}
 	if err := checkDependencies(d); err != nil {
 		return failf("view.ArcMarginals: %w", err)

@@ -10,9 +10,10 @@ import (
 	"github.com/trellis/trellis/lib/result"
 )
 
-// Tree draws a constituency tree, with the probabilities of its phrases if p has them.
+// Tree draws a constituency tree, with the probabilities of its phrases if it has them.
 // Given a gold tree, it marks with ✗ the phrases that gold lacks, and lists those that only gold has.
-func Tree(p result.Constituents) View {
+func Tree(parse result.WithPhrases) View {
+	p := parse.Constituents()
 	var ours, gold forest
 	root, err := ours.add(p.Tree)
 	if err != nil {

@@ -17,8 +17,12 @@ const (
 
 // Trellis draws a word a column and a tag a row, with the probability of each pair, and the best path through them.
 // Alternatives are drawn as dashed paths. Of a large tag set it shows the tags that matter, and says so.
-// With no Marginals it draws the paths alone.
-func Trellis(t result.Tagging) View {
+// With no Marginals it draws the paths alone, and with no TagSet either, only the tags that are on them.
+func Trellis(tagged result.Tagged) View {
+	t := tagged.AsTagging()
+	if t.TagSet == nil && t.Marginals == nil {
+		t.TagSet = tagsOnPaths(t)
+	}
 	if err := checkTagging(t); err != nil {
 		return failf("view.Trellis: %w", err)
 	}
@@ -94,6 +98,15 @@ func Trellis(t result.Tagging) View {
 		caption += "."
 	}
 	return Stack(c.view("", "Trellis with the best path "+strings.Join(pairs, " "), right+4, bottom+16), note(caption))
+}
+
+func tagsOnPaths(t result.Tagging) []string {
+	tags := slices.Clone(t.Tags)
+	for _, other := range t.Alternatives {
+		tags = append(tags, other.Tags...)
+	}
+	slices.Sort(tags)
+	return slices.Compact(tags)
 }
 
 func marginal(t result.Tagging, word int, tag string) float64 {
