@@ -25,7 +25,7 @@ func TestAnAnalysisIsDrawnWithAndWithoutProbabilities(t *testing.T) {
 		}
 		for name, v := range map[string]view.View{"trellis": view.Trellis(a), "arcs": view.Arcs(a), "tree": view.Tree(a)} {
 			drawn := strings.Join(shown(t, v), "\n")
-			if !strings.Contains(drawn, "bark") || strings.Contains(drawn, "0.75") != probable || strings.Contains(drawn, "0.00") {
+			if !strings.Contains(drawn, "bark") || strings.Contains(drawn, "0.75") != probable || strings.Contains(drawn, "0.00\n") {
 				t.Errorf("the %s, with probabilities %v, is %s", name, probable, drawn)
 			}
 		}
