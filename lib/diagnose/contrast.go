@@ -31,7 +31,8 @@ func Contrast(gold []corpus.Sentence, limit int, models ...*model.Model) ([]resu
 			answers := tagging.Gold(predicted[j])
 			for which, example := range tagging.Examples(&s) {
 				if i == 0 {
-					contrasts = append(contrasts, result.Contrast{Words: example.Words, Lines: []result.Reading{reading(tagging, "gold", right[which])}})
+					goldLine := reading(tagging, "gold", right[which])
+					contrasts = append(contrasts, result.Contrast{Words: example.Words, Lines: []result.Reading{goldLine}})
 				}
 				contrasts[next].Lines = append(contrasts[next].Lines, reading(tagging, m.Run.Name, answers[which]))
 				next++

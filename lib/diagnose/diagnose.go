@@ -46,6 +46,7 @@ type judge struct {
 	parts  int
 }
 
+// part takes in one predicted tag, arc or span.
 func (j *judge) part(probability float64, right bool) {
 	if probability == 0 { // The model has none.
 		return

@@ -39,12 +39,14 @@ func (a annotation) binarise(phrases []corpus.Span, tags []string) []corpus.Span
 		for word := phrase.Start; word < phrase.End && phrase.End-phrase.Start > 1; {
 			child := corpus.Span{Start: word, End: word + 1, Label: tagMark + tags[word]}
 			if len(phrases) > 0 && phrases[0].Start == word {
-				child, phrases = phrases[0], phrases[1:]
+				child = phrases[0]
+				phrases = phrases[1:]
 				add(child, own)
 			} else {
 				nodes = append(nodes, child)
 			}
-			children, word = append(children, remembers+task.UnaryChain(child.Label)[0]), child.End
+			children = append(children, remembers+task.UnaryChain(child.Label)[0])
+			word = child.End
 			if len(children) > 1 && word < phrase.End {
 				last := strings.Join(children[max(len(children)-a.siblings, 0):], "")
 				nodes = append(nodes, corpus.Span{Start: phrase.Start, End: word, Label: partMark + own + above + last})
@@ -54,7 +56,8 @@ func (a annotation) binarise(phrases []corpus.Span, tags []string) []corpus.Span
 	root := corpus.Span{End: len(tags), Label: partMark + task.RootLabel}
 	switch {
 	case len(phrases) > 0 && phrases[0].Start == 0 && phrases[0].End == root.End:
-		root, phrases = phrases[0], phrases[1:]
+		root = phrases[0]
+		phrases = phrases[1:]
 	case len(tags) == 1:
 		return []corpus.Span{{End: 1, Label: tagMark + tags[0]}}
 	}
@@ -81,7 +84,8 @@ func labelOf(symbol string) string {
 func unbinarise(nodes []corpus.Span) []corpus.Span {
 	phrases := []corpus.Span{}
 	for _, node := range nodes {
-		if node.Label = labelOf(node.Label); node.Label != "" {
+		node.Label = labelOf(node.Label)
+		if node.Label != "" {
 			phrases = append(phrases, node)
 		}
 	}

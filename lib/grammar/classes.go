@@ -33,8 +33,9 @@ func Terminals(n *nn.Network, training []nn.Example) Classes {
 }
 
 func newClasses(n *nn.Network, name string, affixes func(string) iter.Seq[string], common int, training []string) Classes {
-	return Classes{n.Vocabulary(name, func() []string {
-		counts, used := map[string]int{}, map[string]bool{"": true}
+	vocabulary := n.Vocabulary(name, func() []string {
+		counts := map[string]int{}
+		used := map[string]bool{"": true}
 		for _, s := range training {
 			for affix := range affixes(s) {
 				counts[affix]++
@@ -49,7 +50,8 @@ func newClasses(n *nn.Network, name string, affixes func(string) iter.Seq[string
 			}
 		}
 		return slices.Sorted(maps.Keys(used))
-	}), affixes}
+	})
+	return Classes{vocabulary, affixes}
 }
 
 // Of is the number of a string's class.

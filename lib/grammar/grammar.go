@@ -127,9 +127,10 @@ func (g *Grammar) count(trees [][]corpus.Span, training []nn.Example) (table []f
 			counts[event{Parent: node.Symbol, Left: left.Symbol, Right: nodes[i+2*(left.End-left.Start)].Symbol}]++
 		}
 	}
-	for _, e := range slices.SortedFunc(maps.Keys(counts), func(a, b event) int {
+	commonestFirst := func(a, b event) int {
 		return cmp.Or(counts[b]-counts[a], a.Parent-b.Parent, a.Left-b.Left, a.Right-b.Right)
-	}) {
+	}
+	for _, e := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
 		table = append(table, float32(e.Parent), float32(e.Left), float32(e.Right), float32(counts[e]))
 	}
 	return table
@@ -138,7 +139,8 @@ func (g *Grammar) count(trees [][]corpus.Span, training []nn.Example) (table []f
 // estimate turns what count gave into probabilities.
 func (g *Grammar) estimate(table []float32) {
 	symbols := g.symbols.Symbols()
-	totals, trees := make([]float64, len(symbols)), 0.0
+	totals := make([]float64, len(symbols))
+	trees := 0.0
 	for e := range slices.Chunk(table, 4) {
 		if e[1] == rootEvent {
 			trees += float64(e[3])
@@ -152,19 +154,25 @@ func (g *Grammar) estimate(table []float32) {
 		g.ofLeaf = append(g.ofLeaf, make([]float64, len(symbols)))
 	}
 	for e := range slices.Chunk(table, 4) {
-		switch parent, left, right, count := int(e[0]), int(e[1]), int(e[2]), float64(e[3]); left {
+		parent := int(e[0])
+		left := int(e[1])
+		right := int(e[2])
+		count := float64(e[3])
+		switch left {
 		case rootEvent:
 			g.ofRoot[parent] = count / trees
 		case leafEvent:
 			g.ofLeaf[right][parent] = count / totals[parent]
 		default:
-			g.Binary, g.ofRule = append(g.Binary, rules.Rule{Parent: parent, Left: left, Right: right}), append(g.ofRule, count/totals[parent])
+			g.Binary = append(g.Binary, rules.Rule{Parent: parent, Left: left, Right: right})
+			g.ofRule = append(g.ofRule, count/totals[parent])
 			g.counts = append(g.counts, count)
 		}
 	}
 	for symbol, name := range symbols {
 		if !strings.HasPrefix(name, partMark) {
-			g.Binary, g.ofRule = append(g.Binary, rules.Rule{Left: symbol}), append(g.ofRule, glueProbability)
+			g.Binary = append(g.Binary, rules.Rule{Left: symbol})
+			g.ofRule = append(g.ofRule, glueProbability)
 		}
 	}
 }

@@ -73,7 +73,8 @@ func New(n *nn.Network, s Settings, training []nn.Example) (p *Pruner, err error
 	for symbol, coarse := range p.CoarseSymbols() {
 		p.refined[coarse] = append(p.refined[coarse], symbol)
 	}
-	weights, all := slices.Clone(p.coarse.ofRule), floats.Sum(p.coarse.counts)
+	weights := slices.Clone(p.coarse.ofRule)
+	all := floats.Sum(p.coarse.counts)
 	for rule, count := range p.coarse.counts {
 		if count*rarestRule < all {
 			weights[rule] = 0
@@ -94,7 +95,8 @@ func (p *Pruner) Prune(e nn.Example, keepGold bool) (*Forest, error) {
 	if keepGold {
 		gold = p.nodes(p.binary(e))
 	}
-	for _, f.Glued = range []bool{false, true} {
+	for _, glued := range []bool{false, true} {
+		f.Glued = glued
 		nodes, err := p.likely(f)
 		if err != nil && !errors.Is(err, structure.ErrNoStructure) {
 			return nil, err
@@ -129,8 +131,10 @@ func (p *Pruner) likely(f *Forest) (nodes []rules.Node, err error) {
 	}
 	coarse, err := p.pcfg.Likely(leaves, p.least)
 	for _, node := range coarse {
-		for _, node.Symbol = range p.refined[node.Symbol] {
-			leaf, root := node.End == node.Start+1, node.End-node.Start == n
+		for _, symbol := range p.refined[node.Symbol] {
+			node.Symbol = symbol
+			leaf := node.End == node.Start+1
+			root := node.End-node.Start == n
 			if (!leaf || p.ofLeaf[f.terminals[node.Start]][node.Symbol] > 0) && (!root || p.ofRoot[node.Symbol] > 0) {
 				nodes = append(nodes, node)
 			}
@@ -169,7 +173,8 @@ func agreement(phrase corpus.Span, gold []corpus.Span) (gain float64) {
 	}
 	for _, label := range task.UnaryChain(phrase.Label) {
 		if i := slices.Index(right, label); i >= 0 {
-			right, gain = slices.Delete(right, i, i+1), gain+1
+			right = slices.Delete(right, i, i+1)
+			gain++
 		} else {
 			gain--
 		}

@@ -22,22 +22,27 @@ func (o *arcsOutput) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {
 	}
 	all := slices.Concat(values[:2]...)
 	analyses := make([]result.Analysis, len(b.Places))
-	if err := structure.Batch(len(b.Places), func(i int) (err error) {
+	err = structure.Batch(len(b.Places), func(i int) (err error) {
 		t := o.trees(b, i)
 		analyses[i], err = o.explain(t, t.scores(all), k)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 
 	// Relations are scored only for the chosen arcs: one call for the answers, and one for each rank of alternatives.
 	for rank := -1; ; rank++ {
-		heads, relations := make([][]int, len(analyses)), make([]*[]string, len(analyses))
+		heads := make([][]int, len(analyses))
+		relations := make([]*[]string, len(analyses))
 		for i := range analyses {
-			if a := &analyses[i]; rank < 0 {
-				heads[i], relations[i] = a.Heads, &a.Relations
+			a := &analyses[i]
+			if rank < 0 {
+				heads[i] = a.Heads
+				relations[i] = &a.Relations
 			} else if rank < len(a.Trees) {
-				heads[i], relations[i] = a.Trees[rank].Heads, &a.Trees[rank].Relations
+				heads[i] = a.Trees[rank].Heads
+				relations[i] = &a.Trees[rank].Relations
 			}
 		}
 		if !slices.ContainsFunc(heads, func(h []int) bool { return h != nil }) {
@@ -100,7 +105,8 @@ func (o *arcsOutput) explain(t trees, scores []float64, k int) (a result.Analysi
 	if err != nil {
 		return a, err
 	}
-	if a.Method = exactMethod; o.Decoder != Greedy {
+	a.Method = exactMethod
+	if o.Decoder != Greedy {
 		a.Probability = min(math.Exp(a.Probability-logZ), 1)
 		a.HeadMarginals = byDependent(t, marginals)
 	}
@@ -137,7 +143,8 @@ func byDependent(t trees, values []float64) [][]float64 {
 
 // greedy gives each word its best head by a softmax of its own, whatever the others choose.
 func greedy(t trees, scores []float64) (a result.Analysis) {
-	a.HeadMarginals, a.Probability = byDependent(t, scores), 1
+	a.HeadMarginals = byDependent(t, scores)
+	a.Probability = 1
 	for word, row := range a.HeadMarginals {
 		row[word+1] = math.Inf(-1)
 		logZ := floats.LogSumExp(row)

@@ -54,11 +54,14 @@ const siblingRank = 32
 
 // eachSibling visits every sibling part of a second-order space, and the indices at which its three vectors start.
 func (t trees) eachSibling(visit func(part, a, b, c int)) {
-	space, second := t.treeSpace.(siblings.Space)
+	space, secondOrder := t.treeSpace.(siblings.Space)
+	if !secondOrder {
+		return
+	}
 	vector := func(word, role int) int {
 		return t.batch.Cells()*(1+t.batch.Steps) + (3*t.batch.Cell(t.place, word-1)+role)*siblingRank
 	}
-	for h := 1; second && h <= space.Length; h++ {
+	for h := 1; h <= space.Length; h++ {
 		for d := 1; d <= space.Length; d++ {
 			for inner := min(h, d) + 1; inner < max(h, d); inner++ {
 				visit(space.Sibling(h, d, inner), vector(h, 0), vector(d, 1), vector(inner, 2))
@@ -72,7 +75,10 @@ func (t trees) scores(values []float32) []float64 {
 	scores := make([]float64, t.Size())
 	t.eachArc(func(part, source int) { scores[part] = float64(values[source]) })
 	t.eachSibling(func(part, a, b, c int) {
-		x, y, z, total := values[a:][:siblingRank], values[b:][:siblingRank], values[c:][:siblingRank], float32(0)
+		x := values[a:][:siblingRank]
+		y := values[b:][:siblingRank]
+		z := values[c:][:siblingRank]
+		total := float32(0)
 		for k := range x {
 			total += x[k] * y[k] * z[k]
 		}
@@ -91,7 +97,11 @@ func (t trees) backward(values []float32, signal []float64, gradient []float32) 
 		}
 	})
 	t.eachSibling(func(part, a, b, c int) {
-		for k, d := 0, float32(signal[part]); k < siblingRank && matters(part); k++ {
+		if !matters(part) {
+			return
+		}
+		d := float32(signal[part])
+		for k := range siblingRank {
 			gradient[a+k] += d * values[b+k] * values[c+k]
 			gradient[b+k] += d * values[a+k] * values[c+k]
 			gradient[c+k] += d * values[a+k] * values[b+k]

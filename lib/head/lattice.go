@@ -40,12 +40,14 @@ type edge struct {
 // lattice builds the lattice of one of the scorer's sentences, and keeps in it the sequences that were found.
 // It calls the scorer once a word.
 func (o *tagSearch) lattice(score transition.Scorer[transition.Prefix], sentence int, found []tagHypothesis) (l lattice, err error) {
-	words, width := len(found[0].Actions), historyStates
+	words := len(found[0].Actions)
+	width := historyStates
 	if o.stepper.recurrent {
 		width = decoderStates
 	}
 	items := []prefix{{Sentence: sentence, State: o.system.Start(words), Parent: transition.None, Action: transition.None}}
-	alpha, needed := []float64{0}, make([]int, len(found)) // the state that each of found has reached
+	alpha := []float64{0}
+	needed := make([]int, len(found)) // the state that each of found has reached
 	for word := range words {
 		scores := make([]float64, len(items)*len(o.tags))
 		if err := score(items, scores); err != nil {
@@ -65,8 +67,10 @@ func (o *tagSearch) lattice(score transition.Scorer[transition.Prefix], sentence
 				*child = prefix{Sentence: sentence, State: o.system.Apply(items[e.from].State, int(e.tag)), Step: word + 1, Parent: int(e.from), Action: int(e.tag)}
 			}
 		}
-		l.edges, l.states = append(l.edges, next.edges), append(l.states, make([]float64, len(items)))
-		items, alpha = children, next.alpha
+		l.edges = append(l.edges, next.edges)
+		l.states = append(l.states, make([]float64, len(items)))
+		items = children
+		alpha = next.alpha
 	}
 	l.logZ = floats.LogSumExp(alpha)
 	for i := range alpha {
@@ -74,7 +78,7 @@ func (o *tagSearch) lattice(score transition.Scorer[transition.Prefix], sentence
 	}
 	l.states = append(l.states, alpha)
 	for word := words - 1; word >= 0; word-- {
-		l.states[word] = l.back(word, l.states[word+1], func(int) bool { return true })
+		l.states[word] = l.backward(word, l.states[word+1], func(int) bool { return true })
 	}
 	return l, nil
 }
@@ -111,7 +115,8 @@ func (o *tagSearch) expand(items []prefix, alpha, scores []float64) latticeLayer
 			floats.AddConst(-floats.LogSumExp(own), own)
 		}
 		for i, tag := range legal {
-			number, total := &next.numbers[o.key(items, from, tag)], alpha[from]+own[i]
+			number := &next.numbers[o.key(items, from, tag)]
+			total := alpha[from] + own[i]
 			if *number == 0 {
 				next.alpha = append(next.alpha, total)
 				*number = int32(len(next.alpha))
@@ -146,23 +151,26 @@ func (l *latticeLayer) prune(width int, needed []int) {
 	var alpha []float64
 	for _, state := range slices.Concat(needed, order) {
 		if numbers[state] < 0 && len(alpha) < width {
-			numbers[state], alpha = int32(len(alpha)), append(alpha, l.alpha[state])
+			numbers[state] = int32(len(alpha))
+			alpha = append(alpha, l.alpha[state])
 		}
 	}
 	var edges []edge
 	for _, e := range l.edges {
-		if e.to = numbers[e.to]; e.to >= 0 {
+		e.to = numbers[e.to]
+		if e.to >= 0 {
 			edges = append(edges, e)
 		}
 	}
 	for i, state := range needed {
 		needed[i] = int(numbers[state])
 	}
-	l.edges, l.alpha = edges, alpha
+	l.edges = edges
+	l.alpha = alpha
 }
 
-// back carries probabilities from the states after a word to those before it, along the edges whose tags pass.
-func (l lattice) back(word int, after []float64, pass func(tag int) bool) []float64 {
+// backward carries probabilities from the states after a word to those before it, along the edges whose tags pass.
+func (l lattice) backward(word int, after []float64, pass func(tag int) bool) []float64 {
 	before := make([]float64, len(l.states[word]))
 	for _, e := range l.edges[word] {
 		if after[e.to] > 0 && pass(int(e.tag)) {
@@ -188,10 +196,10 @@ func (l lattice) probability(start int, tags []int, pass func(next int) bool) fl
 	end := start + len(tags)
 	p := l.states[end]
 	if end < len(l.edges) {
-		p = l.back(end, l.states[end+1], pass)
+		p = l.backward(end, l.states[end+1], pass)
 	}
 	for i, wanted := range slices.Backward(tags) {
-		p = l.back(start+i, p, func(tag int) bool { return tag == wanted })
+		p = l.backward(start+i, p, func(tag int) bool { return tag == wanted })
 	}
 	return min(floats.Sum(p), 1)
 }

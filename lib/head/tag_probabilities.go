@@ -18,11 +18,13 @@ const (
 
 // describeTags gives a tagging the marginal of each tag at each word.
 func describeTags(t *result.Tagging, tagSet []string, marginal func(word, tag int) float64) {
-	t.TagSet, t.Method = tagSet, exactMethod
+	t.TagSet = tagSet
+	t.Method = exactMethod
 	for word, chosen := range t.Tags {
 		row := make([]float64, len(tagSet))
 		for tag, name := range tagSet {
-			if row[tag] = min(marginal(word, tag), 1); name == chosen {
+			row[tag] = min(marginal(word, tag), 1)
+			if name == chosen {
 				t.TagProbabilities = append(t.TagProbabilities, row[tag])
 			}
 		}
@@ -61,7 +63,8 @@ func (o *chainOutput) explain(space chain.Space, scores []float64, k int) (t res
 	if err != nil {
 		return t, err
 	}
-	if t.Tags = spell(best.Parts); k == 0 {
+	t.Tags = spell(best.Parts)
+	if k == 0 {
 		return t, nil
 	}
 	posterior, err := space.Posterior(scores)
@@ -99,7 +102,8 @@ func (o *chainOutput) spanProbability(posterior *chain.Posterior, span corpus.Sp
 		weights = append(weights, weight)
 	}
 	for word := span.Start; ; word++ {
-		next, ending := make([]float64, len(own)), 0.0
+		next := make([]float64, len(own))
+		ending := 0.0
 		for i, from := range own {
 			ending += weights[i]
 			for j, to := range own {
@@ -110,7 +114,8 @@ func (o *chainOutput) spanProbability(posterior *chain.Posterior, span corpus.Sp
 				}
 			}
 		}
-		if weights = next; word == span.End-1 {
+		weights = next
+		if word == span.End-1 {
 			return min(max(ending, 0), 1)
 		}
 	}

@@ -41,19 +41,20 @@ func (o *treeSearch) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {
 		if !slices.ContainsFunc(r.Best, func(h hypothesis) bool { return slices.Equal(h.Actions, answer.Actions) }) {
 			r.Best = append(r.Best, answer)
 		}
-		o.weigh(&analyses[i], r.Best, k)
+		o.addProbabilities(&analyses[i], r.Best, k)
 	}
 	return analyses, err
 }
 
-// weigh adds probabilities to an analysis. A tree's is the sum over the sequences that build it. A local model's
+// addProbabilities completes an analysis. A tree's is the sum over the sequences that build it. A local model's
 // sequences have true probabilities; a global model's, and all marginals, are shares of the sequences found.
-func (o *treeSearch) weigh(a *result.Analysis, found []hypothesis, k int) {
+func (o *treeSearch) addProbabilities(a *result.Analysis, found []hypothesis, k int) {
 	scores := make([]float64, len(found))
 	for i, h := range found {
 		scores[i] = h.Score
 	}
-	logMass, mass := floats.LogSumExp(scores), 1.0
+	logMass := floats.LogSumExp(scores)
+	mass := 1.0
 	if o.Loss != model.SLL {
 		mass = min(math.Exp(logMass), 1)
 		a.BeamMass = mass
@@ -69,12 +70,14 @@ func (o *treeSearch) weigh(a *result.Analysis, found []hypothesis, k int) {
 			return slices.Equal(t.Heads, heads) && slices.Equal(t.Relations, relations)
 		})
 		if i < 0 {
-			i, trees = len(trees), append(trees, result.ProbableTree{Heads: heads, Relations: relations})
+			i = len(trees)
+			trees = append(trees, result.ProbableTree{Heads: heads, Relations: relations})
 		}
 		return &trees[i]
 	}
 	for _, h := range found {
-		tree, share := find(o.system.Tree(h.State)), math.Exp(h.Score-logMass)
+		tree := find(o.system.Tree(h.State))
+		share := math.Exp(h.Score - logMass)
 		tree.Probability = min(tree.Probability+share*mass, 1)
 		for word, head := range tree.Heads {
 			a.HeadMarginals[word][head] += share

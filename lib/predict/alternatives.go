@@ -15,7 +15,7 @@ import (
 // tab-separated columns beside the words, under a line that gives their probabilities; a dependency is its head, a colon
 // and its relation. Bracketed trees have a line each, after their probability and a tab.
 func WriteAlternatives(ctx context.Context, w io.Writer, m *model.Model, r *corpus.Reader, k int) error {
-	return inLots(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
+	return inChunks(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
 		var text strings.Builder
 		switch {
 		case a.Tree != nil:

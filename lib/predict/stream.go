@@ -14,22 +14,26 @@ import (
 	"github.com/trellis/trellis/lib/task"
 )
 
-// lotTokens is about how many words of a stream are in memory at once.
-const lotTokens = 20_000
+// chunkTokens is about how many words of a stream are in memory at once.
+const chunkTokens = 20_000
 
-// inLots answers a reader's sentences a lot at a time, and writes each answer in turn.
-func inLots[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus.Sentence) ([]T, error), write func(*corpus.Record, T) error) error {
+// inChunks answers a reader's sentences a chunk at a time, and writes each answer in turn.
+func inChunks[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus.Sentence) ([]T, error), write func(*corpus.Record, T) error) error {
 	for more := true; more; {
 		var records []*corpus.Record
 		var sentences []corpus.Sentence
-		for tokens := 0; more && tokens < lotTokens; {
+		for tokens := 0; tokens < chunkTokens; {
 			record, err := r.Next()
-			if more = !errors.Is(err, io.EOF); more && err != nil {
-				return err
-			} else if more {
-				records, sentences = append(records, record), append(sentences, record.Sentence)
-				tokens += len(record.Sentence.Words) + 1
+			if errors.Is(err, io.EOF) {
+				more = false
+				break
 			}
+			if err != nil {
+				return err
+			}
+			records = append(records, record)
+			sentences = append(sentences, record.Sentence)
+			tokens += len(record.Sentence.Words) + 1
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -49,7 +53,7 @@ func inLots[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus.S
 
 // WritePredictions writes a reader's file back in its own format, with the model's predictions filled in.
 func WritePredictions(ctx context.Context, w io.Writer, m *model.Model, r *corpus.Reader) error {
-	return inLots(ctx, r, m.Predict, func(record *corpus.Record, predicted corpus.Sentence) error {
+	return inChunks(ctx, r, m.Predict, func(record *corpus.Record, predicted corpus.Sentence) error {
 		if own, ok := m.Task().(task.Writer); ok {
 			return own.Write(w, predicted)
 		}
@@ -67,7 +71,7 @@ func WriteAnalyses(ctx context.Context, w io.Writer, m *model.Model, r *corpus.R
 		return err
 	}
 	separator := "\n"
-	err := inLots(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
+	err := inChunks(ctx, r, explaining(m, k), func(_ *corpus.Record, a result.Analysis) error {
 		line, err := json.Marshal(a)
 		if err == nil {
 			_, err = fmt.Fprintf(w, "%s%s", separator, line)

@@ -77,19 +77,25 @@ func (c RNNG) Build(b *model.Builder) TreeScorer {
 	g.words = n.Vocabulary("rnng.words", func() []string { return append([]string{"\nrare"}, slices.Sorted(maps.Keys(counts))...) })
 	g.tags = grammar.Terminals(n, b.Examples)
 
-	size, tags, words := g.size, len(g.tags.Symbols()), len(g.words.Symbols())
+	size := g.size
+	tags := len(g.tags.Symbols())
+	words := len(g.words.Symbols())
 	g.ofLabel = n.Param("rnng.labels", nn.Uniform(0.5), 2*len(g.labels.Symbols()), 3*size)
-	g.ofTag, g.ofWord = n.Param("rnng.tags", nn.Uniform(0.5), tags, size), n.Param("rnng.words", nn.Uniform(0.1), words, size)
+	g.ofTag = n.Param("rnng.tags", nn.Uniform(0.5), tags, size)
+	g.ofWord = n.Param("rnng.words", nn.Uniform(0.1), words, size)
 	g.tagBias = n.Param("rnng.tag-bias", nn.Uniform(0.5), tags, size)
 	if g.Compose {
 		for _, name := range []string{"rnng.forward", "rnng.backward"} {
-			g.composer = append(g.composer, n.Param(name+".w", nn.Glorot(size, size), 3*size/2, 2*size), n.Param(name+".b", nn.Zero, 1, 2*size))
+			g.composer = append(g.composer, n.Param(name+".w", nn.Glorot(size, size), 3*size/2, 2*size))
+			g.composer = append(g.composer, n.Param(name+".b", nn.Zero, 1, 2*size))
 		}
-		g.composer = append(g.composer, n.Param("rnng.join.w", nn.Glorot(size/4, size/4), size, size), n.Param("rnng.join.b", nn.Zero, 1, size))
+		g.composer = append(g.composer, n.Param("rnng.join.w", nn.Glorot(size/4, size/4), size, size))
+		g.composer = append(g.composer, n.Param("rnng.join.b", nn.Zero, 1, size))
 	}
 	g.stack = nn.NewCell(n, "rnng.stack", size, size, xla.Forward)
 	g.top = nn.NewAffine(n, "rnng.top", size, 2*size)
-	g.action, g.word = nn.NewAffine(n, "rnng.action", size, g.reduce()+1), nn.NewAffine(n, "rnng.word", size, words)
+	g.action = nn.NewAffine(n, "rnng.action", size, g.reduce()+1)
+	g.word = nn.NewAffine(n, "rnng.word", size, words)
 	g.logP = n.Compute(g.choices)
 	g.loss = n.Compute(func(p *nn.Pass) *Node { return Neg(ReduceAllSum(Mul(g.choices(p), p.Input(&g.uses)))) })
 	return g
@@ -102,17 +108,20 @@ func (g *rnng) reduce() int          { return g.generate(len(g.tags.Symbols())) 
 // choices gives the log probability of the action of each of a script's pushes, and then of each of its words.
 func (g *rnng) choices(p *nn.Pass) *Node {
 	field := func(table *Node, i int) *Node { return Squeeze(Slice(table, AxisElem(i)), 0) }
-	look := func(table, rows *Node) *Node { return Gather(table, InsertAxes(rows, -1)) }
-	tokens, pushes, stacks := p.Input(&g.tokens), p.Input(&g.pushes), p.Input(&g.stacks)
-	words, tags := field(tokens, 0), field(tokens, 1)
+	lookUp := func(table, rows *Node) *Node { return Gather(table, InsertAxes(rows, -1)) }
+	tokens := p.Input(&g.tokens)
+	pushes := p.Input(&g.pushes)
+	stacks := p.Input(&g.stacks)
+	words := field(tokens, 0)
+	tags := field(tokens, 1)
 
-	leaves := p.Dropout(Add(look(p.Weights(g.ofWord), words), look(p.Weights(g.ofTag), tags)), g.Dropout)
+	leaves := p.Dropout(Add(lookUp(p.Weights(g.ofWord), words), lookUp(p.Weights(g.ofTag), tags)), g.Dropout)
 	vectors := g.vectors(p, leaves)
-	states := g.stack.RunStack(p, look(vectors, field(pushes, 0)), Squeeze(stacks, -1))
+	states := g.stack.RunStack(p, lookUp(vectors, field(pushes, 0)), Squeeze(stacks, -1))
 	top := Split(g.top.Apply(p, p.Dropout(Reshape(states, -1, g.size), g.Dropout)), 1, 2)
 
-	actions := g.action.Apply(p, nn.ReLU(look(top[0], Reshape(field(pushes, 1), -1))))
-	choices := g.word.Apply(p, nn.ReLU(Add(look(top[1], field(tokens, 2)), look(p.Weights(g.tagBias), tags))))
+	actions := g.action.Apply(p, nn.ReLU(lookUp(top[0], Reshape(field(pushes, 1), -1))))
+	choices := g.word.Apply(p, nn.ReLU(Add(lookUp(top[1], field(tokens, 2)), lookUp(p.Weights(g.tagBias), tags))))
 	return Concatenate([]*Node{logSoftmaxAt(actions, Reshape(field(pushes, 2), -1)), logSoftmaxAt(choices, words)}, 0)
 }
 
@@ -146,11 +155,16 @@ func (g *rnng) composeStep(read *Node, _, w []*Node) *Node {
 	}
 	half := g.size / 2
 	var h, c [2]*Node
-	for way := range 2 {
-		before := g.size * (1 + way)
-		z := Split(Add(MatMul(Concatenate([]*Node{part(1+way, 0, g.size), part(0, before, half)}, 1), w[2*way]), w[2*way+1]), 1, 4)
-		c[way] = Add(Mul(Sigmoid(AddScalar(z[0], 1)), part(0, before+half, half)), Mul(Sigmoid(z[1]), Tanh(z[2])))
-		h[way] = Mul(Sigmoid(z[3]), Tanh(c[way]))
+	for direction := range 2 {
+		before := g.size * (1 + direction)
+		childAndState := Concatenate([]*Node{part(1+direction, 0, g.size), part(0, before, half)}, 1)
+		gates := Split(Add(MatMul(childAndState, w[2*direction]), w[2*direction+1]), 1, 4)
+		forget := Sigmoid(AddScalar(gates[0], 1))
+		input := Sigmoid(gates[1])
+		output := Sigmoid(gates[3])
+		c[direction] = Add(Mul(forget, part(0, before+half, half)), Mul(input, Tanh(gates[2])))
+		h[direction] = Mul(output, Tanh(c[direction]))
 	}
-	return Concatenate([]*Node{Tanh(Add(MatMul(Concatenate(h[:], 1), w[4]), w[5])), h[0], c[0], h[1], c[1]}, 1)
+	phrase := Tanh(Add(MatMul(Concatenate(h[:], 1), w[4]), w[5]))
+	return Concatenate([]*Node{phrase, h[0], c[0], h[1], c[1]}, 1)
 }

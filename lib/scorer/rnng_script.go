@@ -38,7 +38,14 @@ type waves struct {
 }
 
 func newWaves(before, count, lanes, reads int) waves {
-	return waves{(before + lanes - 1) / lanes * lanes, lanes, reads, make([]int, count), make([]int32, count*lanes*reads), map[[3]int32]int32{}}
+	return waves{
+		first:  (before + lanes - 1) / lanes * lanes,
+		lanes:  lanes,
+		reads:  reads,
+		filled: make([]int, count),
+		links:  make([]int32, count*lanes*reads),
+		rows:   map[[3]int32]int32{},
+	}
 }
 
 // newScript has room for the trees of about that many words, times growth.
@@ -48,10 +55,12 @@ func (g *rnng) newScript(tokens, growth int, training bool) *script {
 		s.wordRoom += s.wordRoom / 2
 	}
 	s.composing = newWaves(2*len(g.labels.Symbols())+s.wordRoom, 96*growth, 1+tokens/36, 3)
-	if s.stacking = newWaves(1, 56*growth, 1+tokens/16, 1); !g.Compose {
+	s.stacking = newWaves(1, 56*growth, 1+tokens/16, 1)
+	if !g.Compose {
 		s.stacking = newWaves(1, 160*growth, 1+tokens/44, 1)
 	}
-	s.pushed, s.generated = make([]int32, 3*len(s.stacking.links)), make([]int32, 3*s.wordRoom)
+	s.pushed = make([]int32, 3*len(s.stacking.links))
+	s.generated = make([]int32, 3*s.wordRoom)
 	s.used = make([]float32, len(s.stacking.links)+s.wordRoom)
 	return s
 }
@@ -61,7 +70,8 @@ func (s *script) place(w *waves, key [3]int32) int32 {
 	if row, found := w.rows[key]; found {
 		return row
 	}
-	for wave := max(int(slices.Max(key[:w.reads]))/w.lanes+1-w.first/w.lanes, 0); wave < len(w.filled); wave++ {
+	lastRead := int(slices.Max(key[:w.reads]))/w.lanes - w.first/w.lanes
+	for wave := max(lastRead+1, 0); wave < len(w.filled); wave++ {
 		if w.filled[wave] < w.lanes {
 			cell := wave*w.lanes + w.filled[wave]
 			w.filled[wave]++
@@ -76,7 +86,8 @@ func (s *script) place(w *waves, key [3]int32) int32 {
 
 // write adds a tree of a sentence, and lists its choices among those that rnng.choices gives.
 func (s *script) write(sentence int, tree *corpus.Tree) (choices []int32) {
-	cells, labels := len(s.stacking.links), int32(len(s.labels.Symbols()))
+	cells := len(s.stacking.links)
+	labels := int32(len(s.labels.Symbols()))
 	var state int32 // the empty stack
 	choose := func(choice int32) {
 		choices = append(choices, choice)
@@ -86,7 +97,9 @@ func (s *script) write(sentence int, tree *corpus.Tree) (choices []int32) {
 	push := func(action int, vector, below int32) {
 		if next := s.place(&s.stacking, [3]int32{below, vector}); !s.full {
 			cell := int(next) - s.stacking.first
-			s.pushed[cell], s.pushed[cells+cell], s.pushed[2*cells+cell] = vector, state, int32(action)
+			s.pushed[cell] = vector
+			s.pushed[cells+cell] = state
+			s.pushed[2*cells+cell] = int32(action)
 			choose(int32(cell))
 			state = next
 		}
@@ -94,19 +107,25 @@ func (s *script) write(sentence int, tree *corpus.Tree) (choices []int32) {
 	position := 0
 	var walk func(t *corpus.Tree) (vector int32)
 	walk = func(t *corpus.Tree) int32 {
-		below, fresh := state, int32(len(s.wordOf))
-		if s.full = s.full || len(t.Children) == 0 && int(fresh) == s.wordRoom; s.full {
+		below := state
+		fresh := int32(len(s.wordOf))
+		if s.full || len(t.Children) == 0 && int(fresh) == s.wordRoom {
+			s.full = true
 			return 0
 		}
 		if len(t.Children) == 0 {
-			at, tag := [2]int{sentence, position}, s.tags.Of(t.Label)
-			if position++; s.leaves[at] == 0 {
+			at := [2]int{sentence, position}
+			tag := s.tags.Of(t.Label)
+			position++
+			if s.leaves[at] == 0 {
 				s.leaves[at] = 2*labels + fresh
 			}
 			push(s.generate(tag), s.leaves[at], below)
 			if _, found := s.wordOf[state]; !found {
 				s.wordOf[state] = fresh
-				s.generated[fresh], s.generated[s.wordRoom+int(fresh)], s.generated[2*s.wordRoom+int(fresh)] = max(s.words.Number(feature.Normal(t.Word)), 0), int32(tag), below
+				s.generated[fresh] = max(s.words.Number(feature.Normal(t.Word)), 0)
+				s.generated[s.wordRoom+int(fresh)] = int32(tag)
+				s.generated[2*s.wordRoom+int(fresh)] = below
 			}
 			choose(int32(cells) + s.wordOf[state])
 			return s.leaves[at]

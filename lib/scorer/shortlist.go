@@ -9,8 +9,8 @@ import (
 // A Shortlist is the PCFG's best trees for a sentence. They share their subtrees, so each is composed only once.
 type Shortlist struct {
 	subtrees []subtree // children come before their parents
-	trees    []listed
-	gold     listed // in training
+	trees    []listedTree
+	gold     listedTree // in training
 }
 
 type subtree struct {
@@ -20,7 +20,7 @@ type subtree struct {
 	wrong              int32 // in training, how many of its nodes the gold tree lacks
 }
 
-type listed struct {
+type listedTree struct {
 	root int32
 	logP float64 // under the PCFG
 }
@@ -32,7 +32,9 @@ func (g *VectorGrammar) Shortlist(f *grammar.Forest) (*Shortlist, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, numbers, gold := &Shortlist{}, map[subtree]int32{}, map[rules.Node]bool{}
+	l := &Shortlist{}
+	numbers := map[subtree]int32{}
+	gold := map[rules.Node]bool{}
 	var nodes []rules.Node // what is left of a tree, in preorder
 	var add func() int32
 	add = func() int32 {
@@ -48,12 +50,15 @@ func (g *VectorGrammar) Shortlist(f *grammar.Forest) (*Shortlist, error) {
 			return number
 		}
 		numbers[s] = int32(len(l.subtrees))
-		if node.Symbol = g.category[node.Symbol]; !gold[node] {
+		node.Symbol = g.category[node.Symbol]
+		if !gold[node] {
 			s.wrong = 1
 		}
 		if s.left >= 0 {
-			left, right := l.subtrees[s.left], l.subtrees[s.right]
-			s.matrix, s.wrong = g.matrix[[2]int{g.category[left.symbol], g.category[right.symbol]}], s.wrong+left.wrong+right.wrong
+			left := l.subtrees[s.left]
+			right := l.subtrees[s.right]
+			s.matrix = g.matrix[[2]int{g.category[left.symbol], g.category[right.symbol]}]
+			s.wrong += left.wrong + right.wrong
 		}
 		l.subtrees = append(l.subtrees, s)
 		return int32(len(l.subtrees) - 1)
@@ -64,11 +69,11 @@ func (g *VectorGrammar) Shortlist(f *grammar.Forest) (*Shortlist, error) {
 			node.Symbol = g.category[node.Symbol]
 			gold[node] = true
 		}
-		l.gold = listed{add(), structure.Score(scores, f.Gold)}
+		l.gold = listedTree{add(), structure.Score(scores, f.Gold)}
 	}
 	for _, tree := range best {
 		nodes = f.Tree(tree.Parts)
-		l.trees = append(l.trees, listed{add(), tree.Score})
+		l.trees = append(l.trees, listedTree{add(), tree.Score})
 	}
 	return l, nil
 }
@@ -76,7 +81,8 @@ func (g *VectorGrammar) Shortlist(f *grammar.Forest) (*Shortlist, error) {
 // nodes appends those of a subtree, in preorder.
 func (l *Shortlist) nodes(to []rules.Node, root int32) []rules.Node {
 	s := l.subtrees[root]
-	if to = append(to, rules.Node{Start: int(s.start), End: int(s.end), Symbol: int(s.symbol)}); s.left < 0 {
+	to = append(to, rules.Node{Start: int(s.start), End: int(s.end), Symbol: int(s.symbol)})
+	if s.left < 0 {
 		return to
 	}
 	return l.nodes(l.nodes(to, s.left), s.right)

@@ -16,18 +16,19 @@ type link struct {
 	row  int
 }
 
-// A frame is the items of a parser's state.
-type frame struct {
-	stack *pile
+// A configuration is the items of a parser's state.
+type configuration struct {
+	stack *linkedStack
 	front link // of the buffer
 }
 
-type pile struct {
+// A linkedStack shares what is below its top with the stacks that it grew from. The empty one is nil.
+type linkedStack struct {
 	link
-	below *pile
+	below *linkedStack
 }
 
-func (p *pile) top() link {
+func (p *linkedStack) top() link {
 	if p == nil {
 		return link{}
 	}
@@ -41,30 +42,37 @@ type links struct {
 	next            link // the bare word at the front of the buffer
 }
 
-// follow gives the frame of a state, from the frame before it. The state's own item is to be own.
-func (s *stackStepper) follow(b *nn.Batch, f frame, state State, own link) (frame, links) {
+// follow gives the configuration of a state, from the one before it. The state's own item is to be own.
+func (s *stackStepper) follow(b *nn.Batch, c configuration, state State, own link) (configuration, links) {
 	place := b.Places[state.Sentence]
 	l := links{next: link{row: Step(place, state.State.Buffer(0).Word())*b.Lanes + place.Lane}}
 	if state.Action == transition.None {
-		return frame{front: l.next}, l
+		return configuration{front: l.next}, l
 	}
-	var rest *pile
+	var rest *linkedStack
 	switch move, _ := s.system.Move(state.Action); {
 	case move == transition.Shift:
-		l.head, rest, f.front = f.front, f.stack, l.next
+		l.head = c.front
+		rest = c.stack
+		c.front = l.next
 	case move == transition.LeftArc && s.hybrid:
-		l.head, l.dependent = f.front, f.stack.link
-		return frame{f.stack.below, own}, l
+		l.head = c.front
+		l.dependent = c.stack.link
+		return configuration{c.stack.below, own}, l
 	case move == transition.LeftArc:
-		l.head, l.dependent, rest = f.stack.link, f.stack.below.link, f.stack.below.below
+		l.head = c.stack.link
+		l.dependent = c.stack.below.link
+		rest = c.stack.below.below
 	default:
-		l.head, l.dependent, rest = f.stack.below.link, f.stack.link, f.stack.below.below
+		l.head = c.stack.below.link
+		l.dependent = c.stack.link
+		rest = c.stack.below.below
 	}
 	l.below = rest.top()
-	return frame{&pile{own, rest}, f.front}, l
+	return configuration{&linkedStack{own, rest}, c.front}, l
 }
 
-func flag(set bool) float32 {
+func indicator(set bool) float32 {
 	if set {
 		return 1
 	}
@@ -78,25 +86,37 @@ func (s *stackStepper) LearnLocally(step model.Step, p Paths) (float64, error) {
 
 // feedPaths turns links into rows of the histories that stackStepper.replay builds. A step's item has its cell as its row.
 func (s *stackStepper) feedPaths(b *nn.Batch, p Paths) {
-	rowOf := func(l link, first int) int32 { return int32(l.row + int(flag(l.made))*first*b.Lanes) }
+	rowOf := func(l link, first int) int32 { return int32(l.row + int(indicator(l.made))*first*b.Lanes) }
 	cells := func() []int32 { return make([]int32, p.Cells()) }
-	action, below, top, next, front := cells(), cells(), cells(), cells(), cells()
-	parts, composes := make([]int32, 2*p.Cells()), make([]float32, p.Cells())
+	action := cells()
+	below := cells()
+	top := cells()
+	next := cells()
+	front := cells()
+	parts := make([]int32, 2*p.Cells())
+	composes := make([]float32, p.Cells())
 	for _, place := range p.Places {
-		var f frame
+		var c configuration
 		var l links
 		for step := range place.Length {
 			cell := p.Cell(place, step)
-			f, l = s.follow(b, f, p.States[cell], link{true, cell})
-			action[cell], composes[cell] = int32(p.States[cell].Action+1), flag(l.dependent.made)
-			parts[2*cell], parts[2*cell+1], front[cell] = rowOf(l.head, 1+b.Steps), rowOf(l.dependent, 1+b.Steps), rowOf(f.front, 1+b.Steps)
-			below[cell], top[cell], next[cell] = rowOf(l.below, 1), rowOf(f.stack.top(), 1), int32(l.next.row)
+			c, l = s.follow(b, c, p.States[cell], link{made: true, row: cell})
+			action[cell] = int32(p.States[cell].Action + 1)
+			composes[cell] = indicator(l.dependent.made)
+			parts[2*cell] = rowOf(l.head, 1+b.Steps)
+			parts[2*cell+1] = rowOf(l.dependent, 1+b.Steps)
+			front[cell] = rowOf(c.front, 1+b.Steps)
+			below[cell] = rowOf(l.below, 1)
+			top[cell] = rowOf(c.stack.top(), 1)
+			next[cell] = int32(l.next.row)
 		}
 	}
 	s.layout.Feed(b, p.Grid)
-	for i, values := range [][]int32{action, below, top, next, front} {
-		b.Ints([]*nn.Input{&s.action, &s.below, &s.top, &s.next, &s.front}[i], values, p.Steps, p.Lanes)
-	}
+	b.Ints(&s.action, action, p.Steps, p.Lanes)
+	b.Ints(&s.below, below, p.Steps, p.Lanes)
+	b.Ints(&s.top, top, p.Steps, p.Lanes)
+	b.Ints(&s.next, next, p.Steps, p.Lanes)
+	b.Ints(&s.front, front, p.Steps, p.Lanes)
 	b.Ints(&s.parts, parts, p.Steps, p.Lanes, 2)
 	b.Floats(&s.composes, composes, p.Steps, p.Lanes, 1)
 	b.Ints(&s.marks, p.Marks, p.Cells(), p.Actions)
@@ -107,8 +127,8 @@ type stackSearch struct {
 	*stackStepper
 	batch          *nn.Batch
 	tokens, buffer []float32
-	made           [][]float32 // for each item so far, what stackStepper.advance kept
-	frames         []frame     // of the last call's items, which are the last of made
+	made           [][]float32     // for each item so far, what stackStepper.advance kept
+	configurations []configuration // of the last call's items, which are the last of made
 }
 
 func (s *stackStepper) Start(b *nn.Batch) (transition.Scorer[transition.Config], error) {
@@ -124,8 +144,8 @@ func (s *stackStepper) kept() (stack, history int) {
 	return 2 * s.Hidden * len(s.stack), 2 * actionSize * len(s.history)
 }
 
-// gather appends what the step into a state reads, given the state's frame and the item of the step before.
-func (s *stackSearch) gather(vectors []float32, f frame, l links, own, before link) []float32 {
+// gather appends what the step into a state reads, given the state's configuration and the item of the step before.
+func (s *stackSearch) gather(vectors []float32, c configuration, l links, own, before link) []float32 {
 	stack, history := s.kept()
 	add := func(from link, start, size int) {
 		if from.made && from != own {
@@ -141,29 +161,35 @@ func (s *stackSearch) gather(vectors []float32, f frame, l links, own, before li
 			vectors = append(vectors, s.tokens[from.row*s.Hidden:][:s.Hidden]...)
 		}
 	}
-	vectors = append(vectors, flag(l.dependent.made), flag(f.stack.top() == own))
+	vectors = append(vectors, indicator(l.dependent.made), indicator(c.stack.top() == own))
 	addItem(l.head)
 	addItem(l.dependent)
 	add(l.below, s.Hidden, stack)
 	add(before, s.Hidden+stack, history)
-	add(f.stack.top(), s.Hidden+stack-2*s.Hidden, s.Hidden) // h of the last layer
+	add(c.stack.top(), s.Hidden+stack-2*s.Hidden, s.Hidden) // h of the last layer
 	vectors = append(vectors, s.buffer[l.next.row*s.Hidden:][:s.Hidden]...)
-	addItem(f.front)
-	return append(vectors, flag(f.front == own))
+	addItem(c.front)
+	return append(vectors, indicator(c.front == own))
 }
 
 func (s *stackSearch) score(items []State, scores []float64) error {
 	stack, history := s.kept()
-	rows, width := nn.RoundUp(len(items), 16), 3+5*s.Hidden+stack+history
-	vectors, actions, frames := make([]float32, 0, rows*width), make([]int32, rows), make([]frame, len(items))
+	rows := nn.RoundUp(len(items), 16)
+	width := 3 + 5*s.Hidden + stack + history
+	vectors := make([]float32, 0, rows*width)
+	actions := make([]int32, rows)
+	configurations := make([]configuration, len(items))
 	for i, state := range items {
 		var l links
-		own, before := link{true, len(s.made) + i}, link{}
+		own := link{made: true, row: len(s.made) + i}
+		before := link{}
 		if state.Parent != transition.None {
-			frames[i], before = s.frames[state.Parent], link{true, len(s.made) - len(s.frames) + state.Parent}
+			configurations[i] = s.configurations[state.Parent]
+			before = link{made: true, row: len(s.made) - len(s.configurations) + state.Parent}
 		}
-		frames[i], l = s.follow(s.batch, frames[i], state, own)
-		vectors, actions[i] = s.gather(vectors, frames[i], l, own, before), int32(state.Action+1)
+		configurations[i], l = s.follow(s.batch, configurations[i], state, own)
+		vectors = s.gather(vectors, configurations[i], l, own, before)
+		actions[i] = int32(state.Action + 1)
 	}
 	call := nn.Gridless()
 	call.Ints(&s.action, actions, rows)
@@ -174,6 +200,7 @@ func (s *stackSearch) score(items []State, scores []float64) error {
 	}
 	nn.Widen(scores, values[0])
 	size := s.Hidden + stack + history
-	s.made, s.frames = slices.AppendSeq(s.made, slices.Chunk(values[1][:len(items)*size], size)), frames
+	s.made = slices.AppendSeq(s.made, slices.Chunk(values[1][:len(items)*size], size))
+	s.configurations = configurations
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/trellis/trellis/lib/structure/rules"
 )
 
+// mix hashes two numbers into one.
 func mix(a, b uint32) uint32 { return (bits.RotateLeft32(a, 15) ^ b) * 0x9e3779b1 }
 
 // lengthClass tells apart 1 to 5 words, up to 10, up to 20, and more.
@@ -30,7 +31,8 @@ func (t *hashedSentence) shape(start, end int) uint32 {
 // slots appends the slots of the features that dropout leaves. first is the number of the first one's template.
 func (t *hashedSentence) slots(to []uint32, first int, features ...uint32) []uint32 {
 	for i, feature := range features {
-		if hash := mix(mix(uint32(first+i+1)*0x85ebca6b, feature), 0); mix(mix(hash, t.seed), 0) >= t.least {
+		hash := mix(mix(uint32(first+i+1)*0x85ebca6b, feature), 0)
+		if mix(mix(hash, t.seed), 0) >= t.least {
 			to = append(to, hash>>t.shift)
 		}
 	}
@@ -60,7 +62,7 @@ func (t *hashedSentence) sum(slots []uint32, row int) (sum float32) {
 	return t.scale * sum
 }
 
-// Add sums a span's features once for each rule, whatever its splits. A forest lists a span's parts together.
+// Add sums a span's features sumOnce for each rule, whatever its splits. A forest lists a span's parts together.
 func (t *hashedSentence) Add(scores []float64) {
 	var ofSpan, ofSplit []uint32
 	var last rules.Part
@@ -69,32 +71,34 @@ func (t *hashedSentence) Add(scores []float64) {
 		span int32
 		sum  float32
 	}, t.symbolRow(len(t.grammar.Names())))
-	once := func(row int) float32 {
+	sumOnce := func(row int) float32 {
 		if known[row].span != span {
-			known[row].span, known[row].sum = span, t.sum(ofSpan, row)
+			known[row].span = span
+			known[row].sum = t.sum(ofSpan, row)
 		}
 		return known[row].sum
 	}
 	for i, part := range t.forest.All() {
-		moved := part.Start != last.Start || part.End != last.End
-		if moved {
+		newSpan := part.Start != last.Start || part.End != last.End
+		if newSpan {
 			ofSpan = t.ofSpan(ofSpan, part.Start, part.End)
 			span++
 		}
-		scores[i] += float64(once(t.grammar.Row(part)))
+		scores[i] += float64(sumOnce(t.grammar.Row(part)))
 		if part.Kind == rules.Anchored {
-			if moved || part.Split != last.Split {
+			if newSpan || part.Split != last.Split {
 				ofSplit = t.ofSplit(ofSplit, part.Start, part.Split, part.End)
 			}
-			scores[i] += float64(once(t.symbolRow(part.Symbol)) + t.sum(ofSplit, part.Rule))
+			scores[i] += float64(sumOnce(t.symbolRow(part.Symbol)) + t.sum(ofSplit, part.Rule))
 		}
 		last = part
 	}
 }
 
+// Back adds the gradient of each part to those of its features' weights.
 func (t *hashedSentence) Back(gradient []float64) {
 	var slots []uint32
-	push := func(slots []uint32, row int, g float32) {
+	accumulate := func(slots []uint32, row int, g float32) {
 		for _, slot := range slots {
 			i := int(slot) + row
 			if t.gradient[i] == 0 {
@@ -109,11 +113,11 @@ func (t *hashedSentence) Back(gradient []float64) {
 		}
 		g := t.scale * float32(gradient[i])
 		slots = t.ofSpan(slots, part.Start, part.End)
-		push(slots, t.grammar.Row(part), g)
+		accumulate(slots, t.grammar.Row(part), g)
 		if part.Kind == rules.Anchored {
-			push(slots, t.symbolRow(part.Symbol), g)
+			accumulate(slots, t.symbolRow(part.Symbol), g)
 			slots = t.ofSplit(slots, part.Start, part.Split, part.End)
-			push(slots, part.Rule, g)
+			accumulate(slots, part.Rule, g)
 		}
 	}
 }

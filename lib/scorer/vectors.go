@@ -104,7 +104,15 @@ func (g *VectorGrammar) compose(b *nn.Batch, lists []*Shortlist, values []float3
 	all := make([]*composition, len(b.Places))
 	_ = structure.Batch(len(all), func(i int) error {
 		list := lists[i]
-		c := &composition{g, list, func(word int) int { return b.Cell(b.Places[i], word) }, b.Cells(), values, make([]float32, len(list.subtrees)*g.Size), make([]float64, len(list.subtrees))}
+		c := &composition{
+			VectorGrammar: g,
+			list:          list,
+			cell:          func(word int) int { return b.Cell(b.Places[i], word) },
+			cells:         b.Cells(),
+			values:        values,
+			vectors:       make([]float32, len(list.subtrees)*g.Size),
+			totals:        make([]float64, len(list.subtrees)),
+		}
 		var children []float32
 		for at, s := range list.subtrees {
 			p := c.vector(int32(at))
@@ -125,26 +133,29 @@ func (g *VectorGrammar) compose(b *nn.Batch, lists []*Shortlist, values []float3
 	return all
 }
 
-func (c *composition) total(tree listed) float64 { return tree.logP + c.totals[tree.root] }
+func (c *composition) total(tree listedTree) float64 { return tree.logP + c.totals[tree.root] }
 
-// back adds the gradient of sign·score(subtree), given what its ancestors ask of its vector: back-propagation through structure.
-func (c *composition) back(gradient []float32, at int32, sign float32, above []float32) {
-	s, p := c.list.subtrees[at], c.vector(at)
+// backpropagate adds the gradient of sign·score(subtree), given what its ancestors ask of its vector: back-propagation through structure.
+func (c *composition) backpropagate(gradient []float32, at int32, sign float32, above []float32) {
+	s := c.list.subtrees[at]
+	p := c.vector(at)
 	if s.left < 0 {
 		blas.Saxpy(c.Size, 1, above, 1, c.word(gradient, s), 1)
 		return
 	}
 	w, _, v := c.parts(c.values, s)
 	dW, dB, dV := c.parts(gradient, s)
-	children, below := slices.Concat(c.vector(s.left), c.vector(s.right)), make([]float32, 2*c.Size)
+	children := slices.Concat(c.vector(s.left), c.vector(s.right))
+	below := make([]float32, 2*c.Size)
 	for j := range p {
 		d := (above[j] + sign*v[j]) * (1 - p[j]*p[j])
-		dB[j], dV[j] = dB[j]+d, dV[j]+sign*p[j]
+		dB[j] += d
+		dV[j] += sign * p[j]
 		blas.Saxpy(len(below), d, children, 1, dW[j*len(below):], 1)
 		blas.Saxpy(len(below), d, w[j*len(below):], 1, below, 1)
 	}
-	c.back(gradient, s.left, sign, below[:c.Size])
-	c.back(gradient, s.right, sign, below[c.Size:])
+	c.backpropagate(gradient, s.left, sign, below[:c.Size])
+	c.backpropagate(gradient, s.right, sign, below[c.Size:])
 }
 
 // Learn takes a step, given the shortlist of each of the batch's places.
@@ -158,15 +169,18 @@ func (g *VectorGrammar) Learn(step model.Step, lists []*Shortlist) (float64, err
 // hingeLoss sums max (score + margin·wrong nodes) - score(gold), over each shortlist and its gold tree.
 func (g *VectorGrammar) hingeLoss(b *nn.Batch, lists []*Shortlist, values, gradient []float32) (total float64) {
 	for _, c := range g.compose(b, lists, values) {
-		rival, most := c.list.gold, 0.0
+		rival := c.list.gold
+		violation := 0.0
 		for _, tree := range c.list.trees {
-			if excess := c.total(tree) + margin*float64(c.list.subtrees[tree.root].wrong) - c.total(c.list.gold); excess > most {
-				rival, most = tree, excess
+			if excess := c.total(tree) + margin*float64(c.list.subtrees[tree.root].wrong) - c.total(c.list.gold); excess > violation {
+				rival = tree
+				violation = excess
 			}
 		}
-		if total += most; rival.root != c.list.gold.root {
-			c.back(gradient, rival.root, 1, make([]float32, g.Size))
-			c.back(gradient, c.list.gold.root, -1, make([]float32, g.Size))
+		total += violation
+		if rival.root != c.list.gold.root {
+			c.backpropagate(gradient, rival.root, 1, make([]float32, g.Size))
+			c.backpropagate(gradient, c.list.gold.root, -1, make([]float32, g.Size))
 		}
 	}
 	return total

@@ -43,7 +43,9 @@ func headChild(t *corpus.Tree) int {
 			if search[0] == '>' {
 				i = len(t.Children) - 1 - i
 			}
-			if label := t.Children[i].Label; slices.Contains(labels, label) || len(labels) == 0 && strings.Trim(label, ",:.`'") != "" {
+			label := t.Children[i].Label
+			isPunctuation := strings.Trim(label, ",:.`'") == ""
+			if slices.Contains(labels, label) || len(labels) == 0 && !isPunctuation {
 				return i
 			}
 		}
