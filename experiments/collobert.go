@@ -35,11 +35,11 @@ func collobert() study.Table {
 		Columns: []study.Column{posColumn, chunkColumn, entityColumn, roleColumn},
 		Rows: []study.Row{
 			{Name: "benchmark", Label: "Benchmark systems", Cells: []study.Cell{{Published: 97.24, Trial: linearCRF}, {Published: 94.29, Trial: linearCRF}, {Published: 89.31, Trial: linearCRF}, {Published: 77.92, Trial: linearForRoles}}},
-			collobertRow("wll", "NN+WLL", "loss=wll", 3, [4]float64{96.31, 89.13, 79.53, 55.40}),
+			collobertRow("wll", "NN+WLL, word by word", wordByWord, 3, [4]float64{96.31, 89.13, 79.53, 55.40}),
 			collobertRow("sll", "NN+SLL", "loss=sll", 1, [4]float64{96.37, 90.33, 81.47, 70.99}),
-			collobertRow("wll-lm1", "NN+WLL+LM1", "loss=wll "+study.RankingVectors, 1, [4]float64{97.05, 91.91, 85.68, 58.18}),
+			collobertRow("wll-lm1", "NN+WLL+LM1, word by word", wordByWord+" "+study.RankingVectors, 1, [4]float64{97.05, 91.91, 85.68, 58.18}),
 			collobertRow("sll-lm1", "NN+SLL+LM1", "loss=sll "+study.RankingVectors, 1, [4]float64{97.10, 93.65, 87.58, 73.84}),
-			collobertRow("wll-lm2", "NN+WLL+LM2", "loss=wll vectors=glove", 1, [4]float64{97.14, 92.04, 86.96, 58.34}),
+			collobertRow("wll-lm2", "NN+WLL+LM2, word by word", wordByWord+" vectors=glove", 1, [4]float64{97.14, 92.04, 86.96, 58.34}),
 			collobertRow("sll-lm2", "NN+SLL+LM2", bestCollobert, 1, [4]float64{97.20, 93.63, 88.67, 74.15}),
 			collobertRow("suffix2", "NN+SLL+LM2+Suffix2", bestCollobert+" features=caps,suffix", 1, [4]float64{97.29, 0, 0, 0}),
 			collobertRow("gazetteer", "NN+SLL+LM2+Gazetteer", bestCollobert+" features=caps,gazetteer", 1, [4]float64{0, 0, 89.59, 0}),
@@ -56,12 +56,12 @@ func collobert() study.Table {
 			"Stand-ins: `linear-crf` for the benchmark systems; `ranking-lm`, on 1.5 million tokens, for LM1; GloVe for LM2; US Census and GATE name lists for the gazetteer.",
 			"Roles use the sentence network, with IOB2 tags and gold predicates; the other tasks use the window network, with IOBES.",
 			"The POS tags for entities are predicted by a tagger that was trained on the same training sentences, so they are better there than on test. The chunks for roles come from a CoNLL-2000 chunker. For roles, `linear-crf` reads gold POS tags.",
-			adamNote, gloveNote,
+			wordByWordNote, adamNote, gloveNote,
 		},
 	}
 	for _, c := range t.Columns {
 		t.Claims = append(t.Claims,
-			study.Claim{Text: "SLL beats WLL", Column: c.Name, Better: "sll", Worse: "wll"},
+			study.Claim{Text: "SLL beats word-by-word WLL", Column: c.Name, Better: "sll", Worse: "wll"},
 			study.Claim{Text: "LM1 helps", Column: c.Name, Better: "sll-lm1", Worse: "sll"},
 			study.Claim{Text: "LM2 helps", Column: c.Name, Better: "sll-lm2", Worse: "sll"},
 			study.Claim{Text: "the benchmark beats the network from scratch", Column: c.Name, Better: "benchmark", Worse: "sll"})

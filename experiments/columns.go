@@ -13,7 +13,12 @@ var (
 	roleColumn   = study.Column{Name: "Roles", Corpus: "propbank-ewt", Task: corpus.SRL, PublishedOn: "CoNLL-2005"}
 )
 
+// wordByWord is the lecture's WLL tagger, in which each word takes its own best tag. By default a tagger that was
+// trained under WLL takes the best legal sequence.
+const wordByWord = "loss=wll constrained=false"
+
 const (
+	wordByWordNote  = "“Word by word” is the lecture's decoding, `constrained=false`: each word takes its own best tag, even one that breaks the tag scheme. By default a WLL tagger takes the best legal sequence."
 	collobertSource = "Collobert et al. (2011), as quoted in Durrett's lecture"
 	adamNote        = "Every model of ours trains with Adam and dropout, for minutes; the papers mostly used plain SGD, for hours or days."
 	gloveNote       = "The recorded runs use a copy of GloVe 6B (100 dimensions) trimmed to 57,997 words, chosen to cover these corpora, test sets included."

@@ -9,6 +9,7 @@ import (
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
+	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/study"
 )
 
@@ -22,8 +23,57 @@ func must[T any](value T, err error) T {
 func ExampleFind() {
 	table, _ := Find("wll-vs-sll")
 	shown, _ := table.Show()
-	fmt.Println(shown.Rows[1].Label, *shown.Rows[1].Cells[0].Published)
+	fmt.Println(shown.Rows[2].Label, *shown.Rows[2].Cells[0].Published)
 	// Output: Window, SLL 90.33
+}
+
+// recipeOf takes a trial's settings as a run does: those of training, and then those of decoding.
+func recipeOf(trial study.Trial, profile model.Profile) model.Recipe {
+	training, decoding, _ := strings.Cut(trial.Settings, "then")
+	changes := slices.DeleteFunc(strings.Fields(decoding), func(word string) bool { return word == study.Diagnose || word == study.Attach })
+	recipe, _ := must(preset.Find(trial.Preset)).Recipe(profile, 1, strings.Fields(training)...) // It keeps its error.
+	return recipe.Using(changes...)
+}
+
+// A change of a preset's default must not leave a recorded figure beside settings that now give another model.
+func TestRecordedRunsHadTheSettingsThatTheirCellsGiveToday(t *testing.T) {
+	recorded := must(study.Recorded())
+	incomparable := []string{
+		"patience",             // The tables' notes tell of it.
+		"templates", "longest", // A run records what they came to on its corpus.
+		"encoder", "top", "sparse", "dense", // The first release's parsers spelt these otherwise.
+	}
+	compared := 0
+	for _, table := range Tables() {
+		for r, row := range table.Rows {
+			for c, cell := range row.Cells {
+				figure := recorded[table.Key(r, c)]
+				if figure == nil {
+					continue
+				}
+				today := recipeOf(cell.Trial, model.Standard).Settings()
+				for _, then := range figure.Runs[0].Settings {
+					i := slices.IndexFunc(today, func(s result.Setting) bool { return s.Key == then.Key })
+					if i < 0 || slices.Contains(incomparable, then.Key) {
+						continue
+					}
+					compared++
+					if !strings.EqualFold(today[i].Value, then.Value) {
+						t.Errorf("%s, %s: %s was recorded with %s, and now has %s", table.Name, row.Name, cell.Preset, then, today[i])
+					}
+				}
+			}
+		}
+	}
+	if compared == 0 {
+		t.Error("no setting was compared")
+	}
+}
+
+func TestATableSaysOnceHowTheFirstReleaseTrained(t *testing.T) {
+	if notes := strings.Join(must(wllVsSLL().Show()).Notes, " "); strings.Count(notes, "every 20th") != 1 {
+		t.Error(notes)
+	}
 }
 
 func TestEveryTableIsWellFormed(t *testing.T) {
@@ -37,11 +87,10 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 				if cell.Preset == "" {
 					continue
 				}
-				settings := slices.DeleteFunc(strings.Fields(cell.Settings), func(word string) bool {
-					return word == "then" || word == study.Diagnose || word == study.Attach
-				})
-				if _, err := must(preset.Find(cell.Preset)).Recipe(model.Standard, 1, settings...); err != nil {
-					t.Errorf("%s, %s: %v", table.Name, row.Name, err)
+				for _, profile := range []model.Profile{model.Quick, model.Standard, model.Paper} {
+					if err := recipeOf(cell.Trial, profile).Err(); err != nil {
+						t.Errorf("%s, %s, at the %s profile: %v", table.Name, row.Name, profile, err)
+					}
 				}
 				if seeds, shared := planned[table.Key(r, c)]; shared && seeds != cell.Seeds {
 					t.Errorf("%s, %s: another table has this cell with %d seeds", table.Name, row.Name, seeds)

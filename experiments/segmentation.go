@@ -20,7 +20,7 @@ func segmentation() study.Table {
 			entry("udpipe", "UDPipe 1", 90.3, study.Trial{}),
 			entry("stanza", "Stanza", 92.14, study.Trial{}),
 			entry("linear-crf", "Linear CRF", 0, study.Run(3, "linear-crf", templates)),
-			entry("bilstm", "BiLSTM, WLL", 0, study.Run(1, "bilstm", "layers=1 steps=3000", bigrams)),
+			entry("bilstm", "BiLSTM, WLL, word by word", 0, study.Run(1, "bilstm", wordByWord, "layers=1 steps=3000", bigrams)),
 			entry("bilstm-crf", "BiLSTM-CRF", 0, study.Run(1, "bilstm-crf", "layers=1 steps=3000", bigrams)),
 			entry("semi-crf", "Semi-Markov CRF", 0, study.Run(1, "semi-crf", bigrams)),
 		},
@@ -29,6 +29,6 @@ func segmentation() study.Table {
 			{Text: "the BiLSTM-CRF beats the linear CRF", Column: "Words", Better: "bilstm-crf", Worse: "linear-crf"},
 			{Text: "scoring whole words helps", Column: "Words", Better: "semi-crf", Worse: "bilstm-crf"},
 		},
-		Notes: []string{"Our models tag characters, read pairs of them too, and have no pretrained vectors. They are given the sentence boundaries, which the published systems also predict."},
+		Notes: []string{"Our models tag characters, read pairs of them too, and have no pretrained vectors. They are given the sentence boundaries, which the published systems also predict.", wordByWordNote},
 	}
 }

@@ -14,7 +14,7 @@ func taggers() study.Table {
 	}
 	pos := posColumn
 	pos.PublishedOn = ""
-	bilstm := both("bilstm", "Bidirectional transducer", 3, "bilstm", "loss=wll")
+	bilstm := both("bilstm", "Bidirectional transducer, word by word", 3, "bilstm", wordByWord)
 	bilstm.Cells[0].Seeds = 1
 	return study.Table{
 		Name: "taggers", Title: "How do the lectures' taggers compare on equal terms?", Source: "the lectures describe these models, but give no figures for them",
@@ -25,9 +25,11 @@ func taggers() study.Table {
 			chunks("tanh-crf", "Tanh CRF, ±2", 1, "tanh-crf", ""),
 			chunks("encoder-decoder-unaligned", "Encoder-decoder", 1, "encoder-decoder", "aligned=false"),
 			chunks("encoder-decoder", "Encoder-decoder, aligned", 1, "encoder-decoder", ""),
-			chunks("lstm", "Transducer", 1, "lstm", ""),
+			chunks("lstm", "Transducer, IOBES, word by word", 1, "lstm", wordByWord+" scheme=iobes"),
+			chunks("lstm-constrained", "Transducer, IOB2, constrained", 1, "lstm", ""),
 			bilstm,
-			both("bilstm-characters", "Bidirectional transducer + character LSTM", 1, "bilstm", "characters=lstm"),
+			chunks("bilstm-constrained", "Bidirectional transducer, constrained", 3, "bilstm", "loss=wll"),
+			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", 1, "bilstm", wordByWord+" characters=lstm"),
 			chunks("bilstm-crf", "BiLSTM-CRF", 3, "bilstm", "loss=sll"),
 			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", 1, "bilstm-crf", "characters=cnn"),
 			chunks("bilstm-crf-large", "The same, with 200 units and more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004"),
@@ -43,9 +45,10 @@ func taggers() study.Table {
 			{Text: "the transducer beats the encoder-decoder", Column: "Chunks", Better: "lstm", Worse: "encoder-decoder-unaligned"},
 			{Text: "reading both ways helps", Column: "Chunks", Better: "bilstm", Worse: "lstm"},
 			{Text: "the CRF helps the BiLSTM", Column: "Chunks", Better: "bilstm-crf", Worse: "bilstm"},
+			{Text: "the CRF helps the constrained BiLSTM", Column: "Chunks", Better: "bilstm-crf", Worse: "bilstm-constrained"},
 			{Text: "the BiLSTM-CRF beats the linear CRF", Column: "Chunks", Better: "bilstm-crf", Worse: "linear-crf"},
 			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local"},
 		},
-		Notes: []string{"Every network reads GloVe. Every chunker reads the corpus's predicted POS tags.", gloveNote},
+		Notes: []string{"Every network reads GloVe. Every chunker reads the corpus's predicted POS tags.", wordByWordNote, gloveNote},
 	}
 }

@@ -15,13 +15,22 @@ import (
 	"github.com/trellis/trellis/lib/model/tagger"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/store"
+	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
 )
 
 // A Comparison is the window network and the BiLSTM, each trained with WLL and with SLL.
 type Comparison struct {
 	corpus *corpus.Corpus
-	models []*model.Model // window WLL, window SLL, BiLSTM WLL, BiLSTM SLL
+	window networks
+	bilstm networks
+}
+
+// networks are one network under each loss.
+type networks struct {
+	wll        *model.Model
+	wordByWord *model.Model // the weights of wll, decoded as in the lecture; nil if the task's tags have no scheme to break
+	sll        *model.Model
 }
 
 // CorpusOrToy loads CoNLL-2000 or, if that cannot be had, says why on log and loads the synthetic corpus.
@@ -37,26 +46,70 @@ func CorpusOrToy(ctx context.Context, log io.Writer) (*corpus.Corpus, error) {
 // Compare trains the four models through the store, without word vectors.
 func Compare(ctx context.Context, c *corpus.Corpus, profile model.Profile, log io.Writer) (*Comparison, error) {
 	comparison := &Comparison{corpus: c}
-	for _, recipe := range []model.Recipe{tagger.Window(profile), tagger.BiLSTM(profile)} {
-		for _, loss := range []model.Loss{model.WLL, model.SLL} {
-			fmt.Fprintf(log, "[%d/4] ", len(comparison.models)+1)
-			m, err := store.Obtain(ctx, recipe.With(loss), c, log)
-			if err != nil {
-				return nil, err
-			}
-			comparison.models = append(comparison.models, m)
+	started := 0
+	train := func(recipe model.Recipe) (*model.Model, error) {
+		started++
+		fmt.Fprintf(log, "[%d/4] ", started)
+		return store.Obtain(ctx, recipe, c, log)
+	}
+	both := func(recipe model.Recipe) (n networks, err error) {
+		if n.wll, err = train(recipe.With(model.WLL)); err != nil {
+			return n, err
 		}
+		if n.sll, err = train(recipe.With(model.SLL)); err != nil || c.Task == corpus.POS {
+			return n, err
+		}
+		if n.wordByWord, err = study.Redecode(n.wll, c, "constrained=false"); err != nil {
+			return n, err
+		}
+		n.wordByWord.Run.Name = n.wll.Run.Name + ", word by word"
+		return n, nil
+	}
+	var err error
+	if comparison.window, err = both(tagger.Window(profile)); err != nil {
+		return nil, err
+	}
+	if comparison.bilstm, err = both(tagger.BiLSTM(profile)); err != nil {
+		return nil, err
 	}
 	return comparison, nil
 }
 
-// Runs are the records of the four models.
+// all lists the models, from the most local to the global one.
+func (n networks) all() []*model.Model {
+	if n.wordByWord == nil {
+		return []*model.Model{n.wll, n.sll}
+	}
+	return []*model.Model{n.wordByWord, n.wll, n.sll}
+}
+
+func (c *Comparison) models() []*model.Model { return slices.Concat(c.window.all(), c.bilstm.all()) }
+
+// Runs are the records of the four models. Each WLL model has a second, of its scores when it decodes word by word.
 func (c *Comparison) Runs() []result.Run {
 	var runs []result.Run
-	for _, m := range c.models {
+	for _, m := range c.models() {
 		runs = append(runs, m.Run)
 	}
 	return runs
+}
+
+// illegalTags counts the dev sentences in which each model breaks its tag scheme.
+func (c *Comparison) illegalTags() (view.Section, error) {
+	var rows [][]string
+	for _, m := range c.models() {
+		d, err := diagnose.Measure(m, c.corpus.Dev)
+		if err != nil {
+			return view.Section{}, err
+		}
+		rows = append(rows, []string{m.Run.Name, fmt.Sprintf("%.1f", d.Illegal), fmt.Sprintf("%.1f", d.Whole)})
+	}
+	return view.Section{
+		Title: "Illegal tags",
+		Text: "A word that takes its own best tag may open a span that is never closed. " +
+			"Viterbi, with such moves forbidden, mends that for the same weights. The figures are shares of the dev set's sentences.",
+		Views: []view.View{view.Grid([]string{"Model", "Illegal, %", "Wholly right, %"}, rows)},
+	}, nil
 }
 
 // Page is the report of the comparison, with a table of recorded runs under it.
@@ -65,7 +118,7 @@ func (c *Comparison) Page(recorded result.Table) (view.Page, error) {
 	if err != nil {
 		return view.Page{}, err
 	}
-	analyses, err := c.models[3].Explain([]corpus.Sentence{{Words: corpus.Tokenise("The old man the boats .")}}, 1)
+	analyses, err := c.bilstm.sll.Explain([]corpus.Sentence{{Words: corpus.Tokenise("The old man the boats .")}}, 1)
 	if err != nil {
 		return view.Page{}, err
 	}
@@ -73,26 +126,34 @@ func (c *Comparison) Page(recorded result.Table) (view.Page, error) {
 	if err != nil {
 		return view.Page{}, err
 	}
-	return view.Page{
+	page := view.Page{
 		Title: "Words or sentences? WLL against SLL",
 		Intro: "WLL trains a softmax for each word alone. SLL trains a CRF, which normalises over whole tag sequences. " +
 			"Here two networks are each trained both ways, from scratch.",
 		Sections: []view.Section{
 			{Title: "This run", Views: []view.View{view.Compare(c.Runs()...)}},
 			{Title: "What SLL learns that WLL cannot", Text: "The window network's score for each tag (a column) after another (a row), among the commonest tags.",
-				Views: []view.View{view.Transitions(c.models[1].Transitions().Only(common))}},
+				Views: []view.View{view.Transitions(c.window.sll.Transitions().Only(common))}},
 			{Title: "One sentence, and every way to tag it", Text: "The marginals of the BiLSTM with SLL on a garden-path sentence, whose verb is “man”.",
 				Views: []view.View{view.Trellis(analyses[0].Tagging)}},
 			contrasts,
-			{Title: "The recorded runs, beside the lecture's", Text: "Longer runs with three seeds each, from `trellis table wll-vs-sll`.",
+			{Title: "The recorded runs, beside the lecture's", Text: "Longer runs with three seeds each, from `trellis table wll-vs-sll`. " +
+				"The lecture's WLL decodes word by word, so compare it with the rows of that name.",
 				Views: []view.View{view.Table(recorded)}},
 		},
-	}, nil
+	}
+	if c.window.wordByWord == nil {
+		return page, nil
+	}
+	page.Intro += " Each WLL model is decoded twice: word by word, as in the lecture, and by the best legal sequence, which is the default."
+	illegal, err := c.illegalTags()
+	page.Sections = slices.Insert(page.Sections, 1, illegal)
+	return page, err
 }
 
 // commonTags accepts the dozen tags that the window network with SLL gives most often on the dev set.
 func (c *Comparison) commonTags() (func(tag string) bool, error) {
-	analyses, err := c.models[1].Explain(c.corpus.Dev, 1)
+	analyses, err := c.window.sll.Explain(c.corpus.Dev, 1)
 	counts := map[string]int{}
 	for _, a := range analyses {
 		for _, tag := range a.Tags {
@@ -121,7 +182,7 @@ func (c *Comparison) contrasts() (view.Section, error) {
 		section.Text = "Sentences that the two window networks tag differently. The licence of " + c.corpus.Name +
 			" does not let a page quote it, so these are from toy, a synthetic corpus."
 	}
-	contrasts, err := diagnose.Contrast(quoted.Dev, 5, c.models[0], c.models[1])
+	contrasts, err := diagnose.Contrast(quoted.Dev, 5, c.window.all()[0], c.window.sll)
 	section.Views = []view.View{view.Contrasts(contrasts)}
 	return section, err
 }

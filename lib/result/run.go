@@ -83,8 +83,8 @@ type Diagnosis struct {
 	Illegal float64 `json:"illegal"` // of the sentences have tags that break their scheme, or heads that are no tree
 
 	// CalibrationError is the mean gap between the probability of a predicted tag, span or arc and the share of
-	// such parts that are right, over ten bins of probability.
-	CalibrationError float64 `json:"calibration_error"`
+	// such parts that are right, over ten bins of probability. It is 0 if the model has no probabilities.
+	CalibrationError float64 `json:"calibration_error,omitzero"`
 }
 
 // A Setting is one choice of a preset, as --set spells it.

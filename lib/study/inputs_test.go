@@ -66,7 +66,7 @@ func TestACellReadsPredictedTagsAndLearnedVectors(t *testing.T) {
 	if vectors := must(corpus.ReadVectors(path, func(string) bool { return true })); vectors.Dim != 6 || !slices.Contains(vectors.Words, "the") {
 		t.Errorf("got %d vectors of size %d", len(vectors.Words), vectors.Dim)
 	}
-	run := portable(result.Run{Name: "window (vectors=" + rankingFile + ")", Settings: []result.Setting{{Key: "vectors", Value: path}}})
+	run := portable(result.Run{Name: "window (vectors=quick/" + rankingFile + ")", Profile: "quick", Settings: []result.Setting{{Key: "vectors", Value: path}}})
 	if run.Settings[0].Value != "ranking-lm" || run.Name != "window (vectors=ranking-lm)" {
 		t.Errorf("the record has %v, under the name %q", run.Settings, run.Name)
 	}

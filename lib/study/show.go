@@ -93,6 +93,7 @@ func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
 		}
 	}
 	unrecorded := false
+	early := false
 	for r, row := range t.Rows {
 		line := result.Row{Name: row.Name, Label: row.Label}
 		for c, cell := range row.Cells {
@@ -101,9 +102,13 @@ func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
 				filled.Published = &cell.Published
 			}
 			unrecorded = unrecorded || cell.Preset != "" && filled.Recorded == nil && t.Columns[c].Folder == ""
+			early = early || filled.Recorded != nil && slices.ContainsFunc(filled.Recorded.Runs, isFirstRelease)
 			line.Cells = append(line.Cells, filled)
 		}
 		out.Rows = append(out.Rows, line)
+	}
+	if early {
+		out.Notes = append(out.Notes, firstReleaseNote)
 	}
 	if unrecorded {
 		out.Notes = append(out.Notes, "Some of this table's runs have not been recorded: `trellis table "+t.Name+" --run` trains them.")

@@ -100,7 +100,7 @@ func (r *Runner) obtain(ctx context.Context, name string, seed int, in inputs) (
 		return run, err
 	}
 	if in.decoding != nil {
-		return r.rescore(m, in)
+		return rescore(m, in)
 	}
 	return m.Run, nil
 }

@@ -43,13 +43,22 @@ func pairedGrids(t result.Table) (grids []grid) {
 			}
 			g.Rows = append(g.Rows, cells(p.Name, ourCorpus(p.Column), fmt.Sprintf("%s → %s %s", score(p.before.Mean), score(p.after.Mean), p.Measure),
 				fmt.Sprintf("%+.2f", p.gain()), change(func(d result.Diagnosis) float64 { return d.Whole }), change(func(d result.Diagnosis) float64 { return d.Illegal }),
-				change(func(d result.Diagnosis) float64 { return d.CalibrationError }), duration(p.before.Seconds)+" → "+duration(p.after.Seconds)))
+				calibration(p.before)+" → "+calibration(p.after), duration(p.before.Seconds)+" → "+duration(p.after.Seconds)))
 		}
 		if g.Rows != nil {
 			grids = append(grids, g)
 		}
 	}
 	return grids
+}
+
+// calibration is a figure's calibration error. A model without probabilities has none.
+func calibration(f *result.Figure) string {
+	mean := meanOf(f, func(d result.Diagnosis) float64 { return d.CalibrationError })
+	if mean == 0 {
+		return missing
+	}
+	return fmt.Sprintf("%.1f", mean)
 }
 
 func meanOf(f *result.Figure, of func(result.Diagnosis) float64) (mean float64) {
