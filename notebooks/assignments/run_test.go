@@ -59,7 +59,7 @@ func TestTheStartingChunkerMissesTheTarget(t *testing.T) {
 	}
 	master, folder := must(assignments.Find("2")), t.TempDir()
 	dir, key := release(t, master)
-	lazy := []edit{target{"chunker", "encoder"}.with("return plainWindow(n, examples)", classroom.Failed, "so the target is")}
+	lazy := []edit{myEncoder.with("return PlainWindow{}.Build(b)", classroom.Failed, "so the target is")}
 	save(t, edited(t, must(ipynb.ReadFile(filepath.Join(dir, "solution", master.Name+".ipynb"))), lazy...), folder, "lazy.ipynb")
 	expect(t, gradeFolder(t, key, folder, classroom.Options{})[0], key, lazy)
 }

@@ -47,6 +47,8 @@ func (at target) borrows(path, statement string) edit {
 		`import library "github.com/trellis/trellis/` + path + "\"\n${0}\n" + statement, classroom.Refused, path}
 }
 
+var myEncoder = target{"chunker", `\(MyEncoder\) Build`}
+
 // submissions are, for each assignment, the notebooks that a class might hand in, by the student's name.
 // Every exercise that a notebook does not edit must pass.
 var submissions = map[string]map[string][]edit{
@@ -76,9 +78,9 @@ var submissions = map[string]map[string][]edit{
 			mistake("log-z", "logSumExp(ways, 1)", "logSumExp(ways, 2)", "should be"),
 			mistake("chunker", "return e.POS }", "return corpus.IOB2.Tags(e.Chunks, len(e.Words)) }", "on the blind file"), // It reads the answers.
 		},
-		"faults": {target{"wll", "wll"}.exits(), target{"chunker", "encoder"}.typo(), target{"gold-score", "goldScore"}.logs()},
+		"faults": {target{"wll", "wll"}.exits(), myEncoder.typo(), target{"gold-score", "goldScore"}.logs()},
 		"loop": {
-			target{"wll", "wll"}.loops(), target{"chunker", "encoder"}.typo(),
+			target{"wll", "wll"}.loops(), myEncoder.typo(),
 			target{"log-z", "logZ"}.borrows("lib/loss", `none := graph.ZerosLike(graph.ReduceSum(g.Moves, 0))
 				return library.Chain{Emissions: g.Scores, Transitions: g.Moves, Start: none, Stop: none}.LogZ()`),
 		},

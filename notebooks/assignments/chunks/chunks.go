@@ -1,4 +1,4 @@
-// Package chunks checks the exercises of assignment 2, WLL and SLL as graphs, and trains chunkers with them. It links XLA.
+// Package chunks checks the exercises of assignment 2, WLL and SLL as graphs, and has the recipe of its chunkers. It links XLA.
 //
 // A loss is checked by listing every sequence of tags, both for its value and for its gradient.
 package chunks
