@@ -14,6 +14,7 @@ import (
 // A checkpointHeader is what a checkpoint file holds besides its arrays, which are named weights/…, moments/… and best/….
 type checkpointHeader struct {
 	Identity string `json:"identity"`
+	Code     string `json:"code,omitzero"` // sums up the source of the user's own parts
 	// Run lets a later release, whose presets may differ, see what the identity sums up.
 	Run result.Run `json:"run,omitzero"`
 	train.Position
@@ -29,7 +30,7 @@ type section struct {
 	arrays *[]train.Array
 }
 
-func writeCheckpoint(path, identity string, run result.Run, c train.Checkpoint) error {
+func writeCheckpoint(path string, h checkpointHeader, c train.Checkpoint) error {
 	var state train.State
 	for _, section := range sections(&c) {
 		for _, array := range *section.arrays {
@@ -37,22 +38,23 @@ func writeCheckpoint(path, identity string, run result.Run, c train.Checkpoint) 
 			state.Arrays = append(state.Arrays, array)
 		}
 	}
-	if err := archive.Write(path, checkpointHeader{identity, run, c.Position}, state); err != nil {
+	h.Position = c.Position
+	if err := archive.Write(path, h, state); err != nil {
 		return fmt.Errorf("saving the checkpoint: %w", err)
 	}
 	return nil
 }
 
 // readCheckpoint gives nil if there is no such file.
-func readCheckpoint(path string) (c *train.Checkpoint, identity string, err error) {
+func readCheckpoint(path string) (c *train.Checkpoint, h checkpointHeader, err error) {
 	h, state, err := archive.Read[checkpointHeader](path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, "", nil
+		return nil, h, nil
 	case errors.Is(err, archive.ErrDamaged):
-		return nil, "", fmt.Errorf("%w; delete it to start this run again", err)
+		return nil, h, fmt.Errorf("%w; delete it to start this run again", err)
 	case err != nil:
-		return nil, "", err
+		return nil, h, err
 	}
 	c = &train.Checkpoint{Position: h.Position}
 	for _, section := range sections(c) {
@@ -63,5 +65,5 @@ func readCheckpoint(path string) (c *train.Checkpoint, identity string, err erro
 			}
 		}
 	}
-	return c, h.Identity, nil
+	return c, h, nil
 }

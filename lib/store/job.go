@@ -117,14 +117,17 @@ func (j *job) claim(ctx context.Context) (unlock func(), err error) {
 // resume goes on from the folder's checkpoint, or else reopens its model. A folder has both while one run is
 // overwriting another, and then either can be asked for.
 func (j *job) resume(ctx context.Context) (m *model.Model, err error) {
-	checkpoint, identity, err := readCheckpoint(j.path(checkpointFile))
+	checkpoint, h, err := readCheckpoint(j.path(checkpointFile))
 	if err != nil {
 		return nil, err
 	}
 	if checkpoint != nil {
-		same, err := j.matches(ctx, identity)
+		same, err := j.matches(ctx, h.Identity)
 		if err != nil {
 			return nil, err
+		}
+		if same && h.Code != j.code {
+			return nil, fmt.Errorf("%s holds an unfinished run whose parts had other code: choose another folder, or replace it with --overwrite", j.dir)
 		}
 		if same {
 			return j.train(ctx, checkpoint)

@@ -7,6 +7,7 @@ import (
 	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/task"
 )
 
 // A run's record keeps this many wrong sentences: those nearest to a length that is easy to read, and none that is long.
@@ -17,10 +18,12 @@ const (
 )
 
 // mistakes picks dev sentences that the model gets wrong, given its tally of them.
-// Records are passed on, so a corpus whose licence does not allow quoting gives none.
+// Records are passed on, so a corpus whose licence does not allow quoting gives none. Nor does a task whose answers are
+// no layer of a sentence.
 func mistakes(m *model.Model, c *corpus.Corpus, dev metric.Tally) ([]result.Mistake, error) {
+	_, ownAnswers := m.Task().(task.Writer)
 	task := m.Run.Task
-	if !c.Open || len(dev.Sentences) != len(c.Dev) {
+	if !c.Open || ownAnswers || len(dev.Sentences) != len(c.Dev) {
 		return nil, nil
 	}
 	var wrong []corpus.Sentence

@@ -110,7 +110,9 @@ func (j *job) fit(ctx context.Context, loop train.Loop, learner train.Learner, r
 	j.announce(loop, run)
 	display := progress.New(j.log, *run)
 	defer display.End()
-	loop.Save = func(c train.Checkpoint) error { return writeCheckpoint(j.path(checkpointFile), j.identity, *run, c) }
+	loop.Save = func(c train.Checkpoint) error {
+		return writeCheckpoint(j.path(checkpointFile), checkpointHeader{Identity: j.identity, Code: j.code, Run: *run}, c)
+	}
 	loop.OnEpoch = display.Epoch
 	loop.OnStep = func(done float64) {
 		if run.FirstStepSeconds == 0 {
