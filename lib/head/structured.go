@@ -1,6 +1,7 @@
 package head
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -66,8 +67,27 @@ func (h Structured) Build(b *model.Builder, encoder model.Encoder) model.Output 
 	if got, want := o.space(3).Size(), (spans.Space{Length: 3, Labels: o.size()}).Size(); got != want {
 		b.Refuse("the structure's space has %d parts for 3 words and %d labels, and there are %d labelled spans", got, o.size(), want)
 	}
+	b.Check(structure.Batch(len(b.Examples), func(i int) error { return o.checkGold(b.Examples[i], i) }))
 	guess.ForTagger(b)
 	return o
+}
+
+// checkGold refuses gold spans that are no structure of the space, since the loss would then fall without end.
+// If they are one, it is the only best structure when they score 1 and all other spans -1.
+func (o structuredOutput) checkGold(e nn.Example, index int) error {
+	space := o.space(len(e.Words))
+	scores := slices.Repeat([]float64{-1}, space.Size())
+	for _, span := range o.gold[index] {
+		if span.Start < 0 || span.Start >= span.End || span.End > len(e.Words) {
+			return fmt.Errorf("training %s has %d words, and the gold span %v", task.Locate(*e.Sentence, index), len(e.Words), span)
+		}
+		scores[o.part(span)] = 1
+	}
+	best, err := space.Best(scores)
+	if err == nil && best.Score != float64(len(o.gold[index])) {
+		return fmt.Errorf("training %s: the structure's space lacks its gold spans %v", task.Locate(*e.Sentence, index), o.gold[index])
+	}
+	return err
 }
 
 func (o structuredOutput) space(words int) structure.Space { return o.Structure.Space(words, o.size()) }

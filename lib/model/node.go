@@ -49,8 +49,8 @@ func (r Recipe) grow() (*node, error) {
 }
 
 func (r Recipe) tree() *node {
-	if r.Profile == "" { // It was written from nothing, so a rate of 0 was not chosen.
-		r.Profile = Quick
+	if r.Profile == "" || r.Beta2 == 0 { // It was written from nothing, so a rate of 0 was not chosen.
+		r.Profile = cmp.Or(r.Profile, Quick)
 		r.Rate = cmp.Or(r.Rate, defaults.Rate)
 	}
 	root := newTree(r)
