@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/trellis/trellis/data"
+	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
@@ -82,11 +83,14 @@ func TestMistakesGetOneLineAndTheRightStatus(t *testing.T) {
 		"train window --out x":    {2, "data train"},
 		"train window --data toy --train f --out x":                     {2, "none of the others"},
 		"train widow --data toy --out x":                                {2, "linear-crf, window"},
-		"train window --data toy --out x --set hiden=3":                 {2, "features, gazetteer, hidden"},
+		"train window --data toy --out x --set hiden=3":                 {2, `no setting "hiden"`},
 		"train window --data toy --out x --set loss":                    {2, "key=value"},
 		"train window --data toy --out x --profile fast":                {2, "quick, standard or paper"},
 		"train window --train no-such-file --out x":                     {1, "no-such-file"},
 		"train window --data toy --out x --set vectors=no":              {1, "no such file"},
+		"models --set hidden=3":                                         {2, "need a preset"},
+		"models window --set hiden=3":                                   {2, "no setting"},
+		"models biaffine --task ner":                                    {2, "learns the task dependency"},
 		"predict no-such-folder":                                        {1, "holds no model"},
 		"predict x --k 0":                                               {2, "at least 1"},
 		"predict x --k 100000":                                          {2, "the limit is 100"},
@@ -186,6 +190,36 @@ func TestModelsAndTablesAsJSON(t *testing.T) {
 	table := decode[result.Table](t, succeed(t, "table", "collobert", "--format", "json", "--rows", "sll", "--task", "chunk"))
 	if len(table.Rows) != 1 || len(table.Columns) != 1 || *table.Rows[0].Cells[0].Published != 90.33 {
 		t.Errorf("got %+v", table)
+	}
+}
+
+func TestModelsCountsWeightsWithoutADownload(t *testing.T) {
+	ownStore(t)
+	t.Setenv("TRELLIS_MIRROR", "")
+	args := []string{"models", "bilstm", "--profile", "quick", "--set", "encoder=gru", "--set", "hidden=7", "--set", "layers=1", "--set", "features=none", "--set", "vectors=glove"}
+	const weights = 2 * 3 * 7 * (100 + 7 + 1) // two directions, three gates, and for each unit its inputs, the state and a bias
+	s := decode[[]sketch](t, succeed(t, append(args, "--json")...))[0]
+	if gru := s.Tree.Parts[0]; gru.Name != "gru" || gru.Size != 14 || gru.Weights != weights || s.Weights <= weights || s.Profile != "quick" {
+		t.Errorf("got %+v", s)
+	}
+	text := succeed(t, args...)
+	if !strings.Contains(text, fmt.Sprintf("[14 numbers a word, %d weights]", weights)) || !strings.Contains(text, "toy (synthetic)") {
+		t.Errorf("got %s", text)
+	}
+	if _, err := os.Stat(must(cache.Path("data"))); err == nil {
+		t.Error("it fetched data")
+	}
+}
+
+func TestSlurmRefusesOnlyAProgramThatGoRunBuilt(t *testing.T) {
+	for program, want := range map[string]bool{
+		"/tmp/go-build123/b001/exe/mine":                             true,
+		"/cache/go-build/ab/" + strings.Repeat("ab", 32) + "-d/mine": true,
+		"/home/ada/go-build/mine":                                    false,
+	} {
+		if isTemporary(program) != want {
+			t.Errorf("%s: want %v", program, want)
+		}
 	}
 }
 

@@ -43,7 +43,10 @@ func (w Words) Files(ctx context.Context, log io.Writer) ([]string, error) {
 // Build declares the table.
 func (w Words) Build(b *model.Builder) nn.Encoder {
 	embedding := nn.Embedding{Name: "word", Size: w.Size, Symbols: Attribute("lower"), Rare: w.Rare}
-	if b.Corpus != nil {
+	switch {
+	case b.Sketch:
+		embedding.Size = w.sketchedSize(b)
+	case b.Corpus != nil:
 		files, err := w.Files(b.Context, b.Log)
 		b.Check(err)
 		for _, path := range files {
@@ -53,6 +56,26 @@ func (w Words) Build(b *model.Builder) nn.Encoder {
 		}
 	}
 	return nn.Embed(b.Network, embedding, b.Examples)
+}
+
+// gloveSize is that of the catalogue's GloVe vectors.
+const gloveSize = 100
+
+// sketchedSize is the size of the embeddings, found without a download.
+func (w Words) sketchedSize(b *model.Builder) int {
+	switch {
+	case w.Vectors == "" || w.Vectors == "none":
+		return w.Size
+	case strings.EqualFold(w.Vectors, "glove"):
+		return gloveSize
+	}
+	read := 0
+	first, err := corpus.ReadVectors(w.Vectors, func(string) bool {
+		read++
+		return read == 1
+	})
+	b.Check(err)
+	return first.Dim
 }
 
 // readVectors keeps the vectors of the training words and of the file's first words, under their normal forms.

@@ -14,6 +14,10 @@ import (
 // RunsPage sets a user's own runs side by side: their scores and curves, how their settings differ, whether each
 // beats the first, and their errors.
 func RunsPage(runs ...result.Run) view.Page {
+	runs = slices.Clone(runs)
+	for i, name := range view.RunNames(runs) {
+		runs[i].Name = name
+	}
 	page := view.Page{Title: "Your runs", Sections: []view.Section{{Title: "Scores", Views: []view.View{view.Compare(runs...)}}}}
 	if len(runs) == 0 {
 		return page
@@ -32,7 +36,7 @@ func RunsPage(runs ...result.Run) view.Page {
 	errors := view.Section{Title: "Errors", Text: "A few short dev sentences that each run gets wrong."}
 	for _, run := range runs {
 		if run.Mistakes == nil {
-			errors.Views = append(errors.Views, view.Text(run.Name+" kept no sentences. A run keeps them only from a corpus of the catalogue with an open licence."))
+			errors.Views = append(errors.Views, view.Text(run.Name+" kept no sentences. A run keeps them only from a corpus of the catalogue with an open licence, and for a task that Trellis can draw."))
 			continue
 		}
 		body := []view.View{view.Mistakes(run)}

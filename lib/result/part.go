@@ -26,6 +26,15 @@ func (p Part) Title() string {
 	return p.Slot + ": " + p.Name
 }
 
+// AllWeights counts its own weights and those of its parts.
+func (p Part) AllWeights() int {
+	total := p.Weights
+	for _, part := range p.Parts {
+		total += part.AllWeights()
+	}
+	return total
+}
+
 // Sizes says what is known of the part's sizes, such as "200 numbers a word, 161600 weights".
 func (p Part) Sizes() string {
 	var sizes []string

@@ -43,6 +43,7 @@ func everyViewOf(word string) []view.View {
 	run.Corpus = word
 	d := sampleDependencies(seven...)
 	d.Relations = seven
+	settings := []result.Setting{{Key: word, Value: word}}
 	series := view.Series{Name: word, Values: []float64{1}}
 	return []view.View{
 		view.Text(word), view.Grid(one, [][]string{one}), view.Heat(word, one, one, [][]float64{{1}}),
@@ -54,6 +55,9 @@ func everyViewOf(word string) []view.View {
 		view.Steps(result.Derivation{{Stack: seven, Buffer: seven, Action: word, Builds: word}}),
 		view.Beam(result.Beam{{{Action: word}}}),
 		view.Means(word, []string{word, "b"}, [][]float64{{1, 2}, {3}}), view.Links(word, view.Link{Text: word, Target: word}),
+		view.Diagram(result.Part{Name: word, Settings: settings, Parts: []result.Part{
+			{Slot: "encoder", Name: word, Size: 1}, {Slot: "head", Name: word, Settings: settings},
+		}}),
 		view.Topic(word, word), view.Fold(word),
 	}
 }

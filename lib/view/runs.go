@@ -19,7 +19,7 @@ func Curves(runs ...result.Run) View {
 	}
 	var dev, loss []Series
 	var hasDev, hasEpochs bool
-	for i, name := range runNames(runs) {
+	for i, name := range RunNames(runs) {
 		var epochs, scores, losses []float64
 		for _, p := range runs[i].Curve {
 			epochs, scores, losses = append(epochs, float64(p.Epoch)), append(scores, p.Dev), append(losses, p.Loss)
@@ -32,7 +32,7 @@ func Curves(runs ...result.Run) View {
 	}
 	subject := " on " + distinct(runs, ", ", corpusOf)
 	if len(runs) == 1 {
-		subject = ": " + runNames(runs)[0] + subject
+		subject = ": " + RunNames(runs)[0] + subject
 	}
 	lossChart := Lines("Training loss a token", "epoch", loss...)
 	if !hasDev {
@@ -61,7 +61,7 @@ func scoreChart(runs []result.Run) View {
 			scores[i] = mainScore(run.Dev)
 		}
 	}
-	chart := dotChart{title: split + " " + measureOf(runs) + " on " + distinct(runs, ", ", corpusOf), rows: runNames(runs), ownRows: true}
+	chart := dotChart{title: split + " " + measureOf(runs) + " on " + distinct(runs, ", ", corpusOf), rows: RunNames(runs), ownRows: true}
 	chart.alt = describeRows(chart.rows, []Series{{Values: scores}}, score)
 	for i := range runs {
 		values := slices.Repeat([]float64{math.NaN()}, len(runs))
@@ -99,7 +99,7 @@ func comparison(runs []result.Run) grid {
 		beaten := slices.ContainsFunc(runs, func(other result.Run) bool { return of(other).Main() > of(run).Main() })
 		return cell{Text: score(of(run).Main()), Strong: alike && len(runs) > 1 && !beaten}
 	}
-	for i, name := range runNames(runs) {
+	for i, name := range RunNames(runs) {
 		run := runs[i]
 		row := append([]cell{
 			{Text: name},
@@ -130,25 +130,28 @@ func comparisonNotes(runs []result.Run) []string {
 
 const syntheticWarning = "A synthetic corpus is drawn from a grammar: its scores say nothing about real text."
 
-// runNames tells runs of the same name apart, by their seeds or else by their places.
-func runNames(runs []result.Run) []string {
-	name := func(r result.Run) string { return cmp.Or(r.Name, r.Preset, "run") }
+// RunNames gives each run a legend that no other has. Runs of one name are told apart by their profiles, corpora, tasks
+// and seeds, as far as that takes, and else by their places.
+func RunNames(runs []result.Run) []string {
+	distinctions := []func(i int) string{
+		func(i int) string { return runs[i].Profile },
+		func(i int) string { return runs[i].Corpus },
+		func(i int) string { return string(runs[i].Task) },
+		func(i int) string { return fmt.Sprint("seed ", runs[i].Seed) },
+		func(i int) string { return fmt.Sprint(i + 1) },
+	}
 	names := make([]string, len(runs))
 	for i, run := range runs {
-		var namesakes, twins int
-		for _, other := range runs {
-			if name(other) == name(run) {
-				namesakes++
-				if other.Seed == run.Seed {
-					twins++
+		names[i] = cmp.Or(run.Name, run.Preset, "run")
+	}
+	for _, distinction := range distinctions {
+		before := slices.Clone(names)
+		for i := range runs {
+			for j := range runs {
+				if before[j] == before[i] && distinction(j) != distinction(i) && distinction(i) != "" {
+					names[i] = before[i] + " (" + distinction(i) + ")"
 				}
 			}
-		}
-		switch names[i] = name(run); {
-		case twins > 1:
-			names[i] += fmt.Sprintf(" (%d)", i+1)
-		case namesakes > 1:
-			names[i] += fmt.Sprintf(" (seed %d)", run.Seed)
 		}
 	}
 	return names
