@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 )
 
 // allOpen names, for [Mirror], everything that has an open licence.
@@ -30,6 +30,10 @@ func Mirror(ctx context.Context, dir string, names []string, log io.Writer) (hel
 			}
 		}
 	}
+	list := filepath.Join(dir, "LICENCES.txt")
+	if err := output.Licences.Check(list); err != nil {
+		return nil, nil, err
+	}
 	var licences strings.Builder
 	for _, e := range entries {
 		if slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, e.Name) || name == allOpen && e.Open }) {
@@ -44,7 +48,7 @@ func Mirror(ctx context.Context, dir string, names []string, log io.Writer) (hel
 		held = append(held, e)
 		fmt.Fprintln(&licences, strings.TrimSpace(fmt.Sprintf("%s: %s. Licence: %s. %s", e.Name, e.Summary, e.Licence, e.Citation)))
 	}
-	return held, lacking, cache.WriteBytes(filepath.Join(dir, "LICENCES.txt"), []byte(licences.String()))
+	return held, lacking, output.Licences.WriteBytes(list, []byte(licences.String()))
 }
 
 func mirrorEntry(ctx context.Context, dir, name string, log io.Writer) error {

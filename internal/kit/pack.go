@@ -17,12 +17,25 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/output"
 )
+
+// CheckPack fails if Pack would have to replace a kit.json that is not Trellis's.
+func CheckPack(mirror string) error {
+	k, err := within(mirror)
+	if err != nil {
+		return err
+	}
+	return output.Kit.Check(k.path("kit.json"))
+}
 
 // Pack adds a kit to a mirror, from a cache that setup has filled and from the Go module in the folder source.
 func Pack(ctx context.Context, mirror, source string, jupyter bool, log io.Writer) error {
 	k, err := within(mirror)
 	if err != nil {
+		return err
+	}
+	if err := CheckPack(mirror); err != nil {
 		return err
 	}
 	m := manifest{FormatVersion: formatVersion, Platform: platform}
@@ -79,10 +92,10 @@ func (k kit) packCache() (files []file, err error) {
 
 // packModules copies what go.sum names from Go's download cache, which is laid out as a module proxy is.
 func (k kit) packModules(ctx context.Context, source string) error {
-	if _, err := output(ctx, source, "go", "mod", "download"); err != nil {
+	if _, err := run(ctx, source, "go", "mod", "download"); err != nil {
 		return err
 	}
-	modules, err := output(ctx, source, "go", "env", "GOMODCACHE")
+	modules, err := run(ctx, source, "go", "env", "GOMODCACHE")
 	if err != nil {
 		return err
 	}
@@ -119,18 +132,18 @@ func (k kit) packWheels(ctx context.Context) (version string, err error) {
 	if err != nil {
 		return "", err
 	}
-	installed, err := output(ctx, "", python, "-I", "-m", "pip", "freeze", "--all", "--exclude", "pip")
+	installed, err := run(ctx, "", python, "-I", "-m", "pip", "freeze", "--all", "--exclude", "pip")
 	if err != nil {
 		return "", err
 	}
 	pip := []string{"-I", "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", k.path("wheels")}
-	if _, err := output(ctx, "", python, append(pip, strings.Split(installed, "\n")...)...); err != nil {
+	if _, err := run(ctx, "", python, append(pip, strings.Split(installed, "\n")...)...); err != nil {
 		return "", err
 	}
-	return output(ctx, "", python, "-I", "-c", "import sys; print('Python %d.%d' % sys.version_info[:2])")
+	return run(ctx, "", python, "-I", "-c", "import sys; print('Python %d.%d' % sys.version_info[:2])")
 }
 
-func output(ctx context.Context, dir, program string, args ...string) (string, error) {
+func run(ctx context.Context, dir, program string, args ...string) (string, error) {
 	command := exec.CommandContext(ctx, program, args...)
 	var complaints strings.Builder
 	command.Dir, command.Stderr = dir, &complaints

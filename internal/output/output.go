@@ -19,13 +19,15 @@ type Kind []string
 
 // The kinds.
 var (
-	Archive = Kind{"PK\x03\x04", `index.json{"format_version":`}
-	Run     = Kind{`"format_version": `, `"preset": `, `"data_hash": `}
-	Sweep   = Kind{`"format_version": `, `"preset": `, `"axes": `}
-	Page    = Kind{`<link rel="icon" href="data:,">`, `<div class="brand"><svg`}
-	Chart   = Kind{`<rect width="100%" height="100%"`, `<text x="6" y="19" font-family="sans-serif"`}
-	Script  = Kind{`(function(define,exports,module){`, "echarts"}
-	Grades  = Kind{"student,", ",total,out_of,"}
+	Archive  = Kind{"PK\x03\x04", `index.json{"format_version":`}
+	Run      = Kind{`"format_version": `, `"preset": `, `"data_hash": `}
+	Sweep    = Kind{`"format_version": `, `"preset": `, `"axes": `}
+	Page     = Kind{`<link rel="icon" href="data:,">`, `<div class="brand"><svg`}
+	Chart    = Kind{`<rect width="100%" height="100%"`, `<text x="6" y="19" font-family="sans-serif"`}
+	Script   = Kind{`(function(define,exports,module){`, "echarts"}
+	Licences = Kind{". Licence: "}
+	Kit      = Kind{`"format_version": `, `"platform": `, `"files": `}
+	Grades   = Kind{"student,", ",total,out_of,"}
 )
 
 // searched is how many bytes of a file are searched for the marks.
@@ -33,7 +35,7 @@ const searched = 1 << 20
 
 // Foreign is the error about a file that is in the way.
 func Foreign(path string) error {
-	return fmt.Errorf("%s is in the way, and Trellis did not write it: move it, or choose another --out", path)
+	return fmt.Errorf("%s is in the way, and Trellis did not write it: move it, or write somewhere else", path)
 }
 
 // Check fails if path holds anything but a file of this kind, or an empty one.

@@ -28,6 +28,9 @@ func dataMirrorCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("cannot pack the Go modules: %w", err)
 		}
+		if err := kit.CheckPack(dir); err != nil {
+			return err
+		}
 		held, lacking, err := data.Mirror(ctx, dir, *names, log)
 		if err != nil {
 			return err

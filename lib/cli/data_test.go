@@ -3,8 +3,12 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/trellis/trellis/internal/cache"
 )
 
 func TestDataStatsCountsFilesAndCorpora(t *testing.T) {
@@ -47,6 +51,23 @@ func TestDataMessages(t *testing.T) {
 		}
 		if !strings.Contains(out, want) {
 			t.Errorf("data %s: got %q", args, out)
+		}
+	}
+}
+
+func TestAMirrorReplacesNoFileOfTheUsers(t *testing.T) {
+	for _, name := range []string{"LICENCES.txt", "setup/kit.json"} {
+		dir := t.TempDir()
+		path := filepath.Join(dir, name)
+		const mine = `{"mine": "Licence: MIT"}`
+		must(0, cache.WriteBytes(path, []byte(mine)))
+		var stdout, stderr strings.Builder
+		status := execute(t.Context(), []string{"data", "mirror", dir, "--data", "toy", "--no-jupyter"}, &stdout, &stderr)
+		if status != 1 || !strings.Contains(stderr.String(), path+" is in the way") || string(must(os.ReadFile(path))) != mine {
+			t.Errorf("%s: status %d: %s", name, status, &stderr)
+		}
+		if entries := must(os.ReadDir(dir)); len(entries) != 1 {
+			t.Errorf("%s: it wrote %v before refusing", name, entries)
 		}
 	}
 }
