@@ -52,7 +52,8 @@ type Features struct {
 // Load reads the gazetteer and learns from the text, or finds both in a saved model. vectors and linking say what
 // the head will ask of them besides the templates.
 func (s Sparse) Load(b *model.Builder, vectors PhraseVectors, linking bool) *Features {
-	f := &Features{settings: s, templates: s.fit(b)}
+	templates := s.fit(b) // It changes s, which must be as the recipe now holds it.
+	f := &Features{settings: s, templates: templates}
 	readsClusters := f.uses("cluster") || f.uses("phrase")
 	if len(s.Clusters) > 0 && !readsClusters {
 		b.Refuse("no template reads the clusters: add the group clusters to the templates")
@@ -83,7 +84,7 @@ func (s Sparse) Load(b *model.Builder, vectors PhraseVectors, linking bool) *Fea
 }
 
 // fit leaves out the groups of templates that do not apply to the corpus, so that one preset serves every task.
-func (s Sparse) fit(b *model.Builder) []feature.Template {
+func (s *Sparse) fit(b *model.Builder) []feature.Template {
 	if b.Corpus != nil && !b.Has(corpus.POS) && slices.Contains(s.Templates, "pos") {
 		b.Note("The templates of the group pos are left out, as the training set has no such tags.")
 	}
@@ -91,6 +92,9 @@ func (s Sparse) fit(b *model.Builder) []feature.Template {
 		return group == "pos" && (b.Layer == corpus.POS || !b.Has(corpus.POS)) || group == "focus" && b.Layer != corpus.SRL
 	})
 	b.Fit("templates", strings.Join(groups, ","))
+	if len(groups) < len(s.Templates) {
+		s.Templates = append(model.List(nil), groups...)
+	}
 	templates, err := feature.Parse(groups, ownAttributes...)
 	b.Check(err)
 	return templates
