@@ -58,7 +58,11 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	ownStore(t)
 	t.Setenv(asProgram, "1")
 	t.Setenv("TRELLIS", must(os.Executable()))
+	found := 0
 	for _, page := range pages() {
+		for _, block := range blocks(page, "sh") {
+			found += strings.Count(block, "trellis ")
+		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			dir := usersFiles(t)
 			for line := range strings.Lines(strings.Join(append(blocks(page, "sh"), blocks(page, "console")...), "")) {
@@ -71,6 +75,9 @@ func TestTheManualsCommandsRun(t *testing.T) {
 				}
 			}
 		})
+	}
+	if found == 0 {
+		t.Error("the manual has no commands")
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"golang.org/x/tools/go/packages"
@@ -18,7 +19,13 @@ import (
 	"github.com/trellis/trellis/lib/preset"
 )
 
-func pages() []string { return append(must(filepath.Glob("../../docs/*.md")), "../../README.md") }
+func pages() []string {
+	docs := must(filepath.Glob("../../docs/*.md"))
+	if len(docs) == 0 {
+		panic("the manual has no pages")
+	}
+	return append(docs, "../../README.md")
+}
 
 // blocks gives a page's fenced blocks in one language.
 func blocks(page, language string) (found []string) {
@@ -48,23 +55,18 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 func TestTheManualsPresetsAreThePrograms(t *testing.T) {
 	const path = "../../docs/presets.md"
 	var page strings.Builder
-	page.WriteString("# Presets and their settings\n\n`make update` writes this page from the presets. `trellis models PRESET` gives one preset's values.\n")
+	page.WriteString("# Presets\n\nA preset is a [tree of parts](parts.md) with a paper's choices. `trellis models PRESET` prints that tree, and every setting that it reads.\n" +
+		"Encoder, head and loss are those of the standard profile. `make update` writes this page.\n")
 	presets := preset.List()
 	for _, family := range []struct{ name, title, page string }{
 		{"tagger", "Taggers", "taggers.md"}, {"lm", "Word vectors", "taggers.md"},
 		{"depparser", "Dependency parsers", "dependency-parsers.md"}, {"conparser", "Constituency parsers", "constituency-parsers.md"},
 	} {
-		fmt.Fprintf(&page, "\n## %s\n\n[%s](%[2]s) has the details.\n\n| Preset | Is |\n|---|---|\n", family.title, family.page)
-		var settings strings.Builder
-		for len(presets) > 0 && presets[0].Family == family.name {
-			fmt.Fprintf(&page, "| `%s` | %s |\n", presets[0].Name, presets[0].Summary)
-			settings.Reset() // A family's presets all have the same ones.
-			for _, s := range presets[0].Settings {
-				fmt.Fprintf(&settings, "| `%s` | %s | %s |\n", s.Key, strings.ReplaceAll(s.Help, "|", `\|`), strings.Join(s.Choices, ", "))
-			}
-			presets = presets[1:]
+		fmt.Fprintf(&page, "\n## %s\n\n[%s](%[2]s) has the details.\n\n| Preset | Is | Encoder | Head | Loss |\n|---|---|---|---|---|\n", family.title, family.page)
+		for ; len(presets) > 0 && presets[0].Family == family.name; presets = presets[1:] {
+			p := presets[0]
+			fmt.Fprintf(&page, "| `%s` | %s | %s | %s | %s |\n", p.Name, p.Summary, valueOf(p, "encoder"), valueOf(p, "head"), valueOf(p, "loss"))
 		}
-		page.WriteString("\n| Setting | Means | Choices |\n|---|---|---|\n" + settings.String())
 	}
 	if len(presets) > 0 {
 		t.Fatalf("the page has no place for %s", presets[0].Name)
@@ -75,6 +77,28 @@ func TestTheManualsPresetsAreThePrograms(t *testing.T) {
 		t.Error("docs/presets.md is out of date: run make update")
 	}
 }
+
+func valueOf(p preset.Preset, key string) string {
+	for _, setting := range p.Settings {
+		if setting.Key == key {
+			return setting.Value
+		}
+	}
+	return "–"
+}
+
+// library has the types of the packages that another module can use.
+var library = sync.OnceValue(func() (public []*types.Package) {
+	for _, p := range must(packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, module, module+"/data", module+"/experiments", module+"/lib/...")) {
+		if len(p.Errors) > 0 {
+			panic(p.Errors[0])
+		}
+		if !strings.Contains(p.PkgPath, "/internal/") {
+			public = append(public, p.Types)
+		}
+	}
+	return public
+})
 
 // given declares what the manual's fragments of Go take for granted.
 const given = `
@@ -112,6 +136,7 @@ func TestTheManualsGoCompiles(t *testing.T) {
 		fmt.Fprintf(&head, "import %q\n", p.PkgPath)
 	}
 	preamble := regexp.MustCompile(`(?s)package main\n|import \(.*?\)\n|%%\n`)
+	fragments := 0
 	for _, page := range pages() {
 		source := []string{"package main\n", head.String(), given}
 		for _, block := range blocks(page, "go") {
@@ -119,6 +144,7 @@ func TestTheManualsGoCompiles(t *testing.T) {
 				block = "func _() {\n" + block + "}\n"
 			}
 			source = append(source, block)
+			fragments++
 		}
 		files := token.NewFileSet()
 		config := types.Config{Importer: known, Error: func(err error) {
@@ -127,5 +153,8 @@ func TestTheManualsGoCompiles(t *testing.T) {
 			}
 		}}
 		_, _ = config.Check("main", files, []*ast.File{must(parser.ParseFile(files, page, strings.Join(source, ""), 0))}, nil) // Error has them all.
+	}
+	if fragments == 0 {
+		t.Error("the manual has no Go")
 	}
 }
