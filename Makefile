@@ -11,9 +11,17 @@ ifneq ($(MODULES),)
 export GOPROXY := file://$(MODULES),$(shell go env GOPROXY)
 endif
 
+# The tests against the official scorers fail without the mirror's files, unless this says to leave them out.
+ifeq ($(shell [ -n "$(TRELLIS_MIRROR)" ] && [ -d "$(TRELLIS_MIRROR)/scorers" ] && echo found),)
+export TRELLIS_WITHOUT_SCORERS = 1
+endif
+
+# Runs go test with these arguments, and fails if they select no test in one of the packages.
+TEST_SOME = sh -c 'said=$$(go test "$$@" 2>&1); status=$$?; echo "$$said"; [ $$status = 0 ] && ! echo "$$said" | grep -q "no tests to run\|no test files"' sh
+
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 
-.PHONY: build setup run lab test test-integration check-full update lint bench dist clean help
+.PHONY: build setup run lab test test-integration test-race test-long check-full update lint bench dist clean help
 
 build: ## build bin/trellis
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o bin/trellis ./cmd/trellis
@@ -30,18 +38,29 @@ lab: build ## install JupyterLab and the kernel, and open the lessons
 
 test: setup ## run the tests
 	go test -timeout 30m ./...
+	@[ -z "$$TRELLIS_WITHOUT_SCORERS" ] || echo "NOT RUN: the comparisons with the official scorers, which need the folder scorers in TRELLIS_MIRROR"
+	@[ -n "$$TRELLIS_MIRROR" ] || echo "NOT RUN: the tests on real corpora, which need TRELLIS_MIRROR"
 
 test-integration: build ## run the tests of the packages that need Chromium or Jupyter; the lessons run on toy
 	bin/trellis setup
-	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks
-	go test -tags integration -timeout 25m -run 'Offline|Manuals(Commands|ProgramPrints)|Nbgrader|Gradescope' ./lib/cli ./lib/classroom ./notebooks/assignments
+	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/notebook/... ./notebooks ./examples
+	$(TEST_SOME) -tags integration -timeout 25m -run 'Offline|Manuals(Commands|ProgramPrints)|Nbgrader|Gradescope' ./lib/cli ./lib/classroom ./notebooks/assignments
 
-check-full: build ## run the slow checks: very long sentences, lessons and solutions on their real corpora, Slurm and installation
+# A race build is slow, so it is made only of the packages with such a test.
+CONCURRENT = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func Test.*Concurrent' ./lib)))
+
+test-race: setup ## run prediction and sweeps under the race detector
+	$(TEST_SOME) -race -timeout 25m -run Concurrent $(CONCURRENT)
+
+test-long: setup ## parse a sentence of 249 words with every constituency parser
+	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run 249Words ./lib/model/conparser ./lib/structure/rules
+
+check-full: build test-long ## run the slow checks: very long sentences, lessons and solutions on their real corpora, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
-	TRELLIS_FULL=1 go test -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
+	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
 
-update: ## record new exports, flags and settings in api.txt, and rewrite docs/presets.md
+update: ## record new flags, settings and JSON fields in api.txt, and rewrite docs/presets.md
 	go test ./lib/cli -run 'KeepWorking|ManualsPresets' -update
 
 lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH

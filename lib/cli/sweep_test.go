@@ -34,7 +34,7 @@ func outputs(t *testing.T, cmd *exec.Cmd, status int) (stdout, stderr string) {
 	return out.String(), log.String()
 }
 
-func TestASweepInSeveralProcessesChoosesByDevAndOutlivesAFailure(t *testing.T) {
+func TestASweepInConcurrentProcessesChoosesByDevAndOutlivesAFailure(t *testing.T) {
 	ownStore(t)
 	toy, out := data.Must("toy"), t.TempDir()
 	args := []string{

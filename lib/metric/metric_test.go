@@ -15,16 +15,27 @@ import (
 	"github.com/trellis/trellis/lib/corpus"
 )
 
-func TestReportsEqualTheOfficialScorers(t *testing.T) {
-	mirror := os.Getenv("TRELLIS_MIRROR")
-	if mirror == "" {
-		t.Skip("TRELLIS_MIRROR is not set")
+// officialReports is the mirror's folder of files that the official scorers were run on. They quote corpora, so they are
+// not committed. To do without them must be asked for.
+func officialReports(t *testing.T) string {
+	t.Helper()
+	if os.Getenv("TRELLIS_WITHOUT_SCORERS") == "1" {
+		t.Skip("TRELLIS_WITHOUT_SCORERS=1")
 	}
+	folder := filepath.Join(os.Getenv("TRELLIS_MIRROR"), "scorers")
+	if _, err := os.Stat(folder); err != nil {
+		t.Fatal("TRELLIS_MIRROR has no folder scorers: set TRELLIS_WITHOUT_SCORERS=1 to leave this test out")
+	}
+	return folder
+}
+
+func TestReportsEqualTheOfficialScorers(t *testing.T) {
+	folder := officialReports(t)
 	path := func(name string) string {
 		if name == "" {
 			return ""
 		}
-		return filepath.Join(mirror, "scorers", name+".gz")
+		return filepath.Join(folder, name+".gz")
 	}
 	for expected, files := range map[string][2]string{
 		"conlleval-output.expected.txt": {"conlleval-output.txt"},

@@ -12,10 +12,8 @@ import (
 )
 
 func TestParseReportsEqualTheOfficialScorers(t *testing.T) {
-	if os.Getenv("TRELLIS_MIRROR") == "" {
-		t.Skip("TRELLIS_MIRROR is not set")
-	}
-	path := func(name string) string { return filepath.Join(os.Getenv("TRELLIS_MIRROR"), "scorers", name) }
+	folder := officialReports(t)
+	path := func(name string) string { return filepath.Join(folder, name) }
 	for _, c := range []struct {
 		task                      corpus.Task
 		gold, predicted, expected string

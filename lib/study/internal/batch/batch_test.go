@@ -29,7 +29,7 @@ func numbered(n int) (runs []Run) {
 
 func shell(script string) []string { return []string{"sh", "-c", script, "sh"} }
 
-func TestRunsOverlapAndFailApart(t *testing.T) {
+func TestConcurrentRunsOverlapAndFailApart(t *testing.T) {
 	t.Chdir(t.TempDir())
 	var log strings.Builder
 	// The first run ends only once the last has begun.
