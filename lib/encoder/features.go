@@ -52,6 +52,9 @@ func (f Features) embeddings(b *model.Builder, name string) []nn.Embedding {
 	case "caps":
 		return []nn.Embedding{{Name: name, Size: 8, Symbols: Attribute(name)}}
 	case "pos":
+		if b.Layer == corpus.Dependency || b.Layer == corpus.Constituency {
+			b.Refuse("a parser reads parts of speech by the setting tags, and not by features=pos")
+		}
 		b.Require(corpus.POS)
 		return []nn.Embedding{{Name: name, Size: 50, Symbols: Attribute(name)}}
 	case "chunk":

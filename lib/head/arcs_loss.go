@@ -77,7 +77,7 @@ func (o *arcsOutput) objective(t trees) (loss.Func, error) {
 	}
 	gold, err := t.Parts(heads)
 	if o.votes == nil {
-		return o.Loss.Objective(t.treeSpace, gold), err
+		return ofWhole(o.Loss).Objective(t.treeSpace, gold), err
 	}
 	cost := loss.Hamming(t.treeSpace, gold)
 	o.votes[t.place.Example].discount(cost, heads)

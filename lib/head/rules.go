@@ -130,7 +130,7 @@ func (o *rulesOutput) objective(forests []*grammar.Forest, terms [][]scorer.Fore
 	signals := make([][]float64, len(forests))
 	err := structure.Batch(len(forests), func(i int) (err error) {
 		f := forests[i]
-		objective := o.loss.Objective(f.Space, f.Gold)
+		objective := ofWhole(o.loss).Objective(f.Space, f.Gold)
 		if o.loss == model.Hinge {
 			objective = loss.Hinge(f.Space, f.Gold, wrongNodes(f))
 		}

@@ -154,7 +154,7 @@ func (o *segmentsOutput) Learn(step model.Step) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		terms[i] = loss.Term{Loss: o.loss.Objective(space, gold), Sources: sources}
+		terms[i] = loss.Term{Loss: ofWhole(o.loss).Objective(space, gold), Sources: sources}
 	}
 	return step.DescendThrough(o.scores, loss.Host(terms...))
 }

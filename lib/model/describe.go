@@ -92,10 +92,8 @@ func (r Recipe) Name() string {
 		if setting.Key == "loss" {
 			name += " " + strings.NewReplacer("wll", "WLL", "sll", "SLL").Replace(setting.Value)
 		}
-		if slices.Contains(usual.Settings(), setting) {
-			continue
-		}
-		_ = usual.Adopt(setting) // So that a new part's defaults are not listed. If it fails, they are.
+	}
+	for _, setting := range r.departures(usual) {
 		if setting.Key != "loss" {
 			changes = append(changes, setting.Key+"="+shortPath(setting.Value))
 		}
@@ -104,6 +102,33 @@ func (r Recipe) Name() string {
 		return name
 	}
 	return name + " (" + strings.Join(changes, " ") + ")"
+}
+
+// departures lists the settings that turn another recipe into this one. Those that a new part brings with it are left out.
+func (r Recipe) departures(usual Recipe) (settings []result.Setting) {
+	reached := usual.tree()
+	for _, setting := range r.Settings() {
+		if reached.has(setting) {
+			continue
+		}
+		settings = append(settings, setting)
+		next := usual
+		_ = next.Adopt(settings...) // If it fails, more settings are listed.
+		reached = next.tree()
+	}
+	return settings
+}
+
+// has reports whether a setting would change nothing that the model reads, or would read after a change of another.
+func (n *node) has(setting result.Setting) bool {
+	found := n.match(setting.Key)
+	if slices.ContainsFunc(found, (*node).isRead) {
+		found = slices.DeleteFunc(found, func(own *node) bool { return !own.isRead() })
+	}
+	if len(found) == 0 {
+		return slices.ContainsFunc(n.recipe().Groups, func(g Group) bool { return slices.Contains(g.settings(), setting) })
+	}
+	return !slices.ContainsFunc(found, func(own *node) bool { return own.text() != setting.Value })
 }
 
 // shortPath keeps only the last folder of a file's absolute path.

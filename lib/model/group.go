@@ -88,6 +88,26 @@ func (n *node) setGroup(s result.Setting) (err error) {
 	return nil
 }
 
+// checkGroupRead refuses a setting of a group that changes nothing, because all its weights are frozen.
+func (n *node) checkGroupRead(s result.Setting) error {
+	part, setting := splitGroupKey(s.Key)
+	if freezes, _ := strconv.ParseBool(s.Value); setting == "freeze" && freezes {
+		return nil
+	}
+	recipe := n.recipe()
+	for named := range n.all() {
+		if !(Group{Part: part}).names(named) {
+			continue
+		}
+		for inner := range named.all() {
+			if !recipe.groupOf(inner).Frozen {
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("this model does not read the setting %s: %s is frozen. Inside a frozen part, one with a rate of its own learns", s.Key, part)
+}
+
 // settings writes the group as Set takes it.
 func (g Group) settings() (all []result.Setting) {
 	if g.Rate != 0 {

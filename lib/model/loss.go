@@ -2,6 +2,8 @@ package model
 
 import (
 	"errors"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -61,13 +63,31 @@ func (hinge) Objective(space structure.Space, gold []int) loss.Func {
 	return loss.Hinge(space, gold, loss.Hamming(space, gold))
 }
 
+// Objective is log Z - log Σ exp(score) over the structures that have all the known parts. No mask can ask for a part
+// that a structure may simply go without, as a tree may a phrase. So each gets a bonus that outweighs all other scores.
 func (partial) Objective(space structure.Space, known []int) loss.Func {
 	return func(scores, gradient []float64) (float64, error) {
-		mask, err := structure.Require(space, make([]float64, space.Size()), known...)
+		bonus := 50 + float64(len(scores))
+		for _, score := range scores {
+			if !math.IsInf(score, -1) {
+				bonus += math.Abs(score)
+			}
+		}
+		favoured := slices.Clone(scores)
+		for _, part := range known {
+			favoured[part] += bonus
+		}
+		marginals := make([]float64, len(scores))
+		logKnown, err := space.Marginals(favoured, marginals)
 		if err != nil {
 			return 0, err
 		}
-		return loss.Partial(space, mask)(scores, gradient)
+		if slices.ContainsFunc(known, func(part int) bool { return math.Abs(marginals[part]-1) > 1e-3 }) {
+			return 0, errors.New("loss=partial needs known parts that can all be in one structure, each once")
+		}
+		logZ, err := space.Marginals(scores, gradient)
+		floats.Sub(gradient, marginals)
+		return logZ - (logKnown - bonus*float64(len(known))), err
 	}
 }
 

@@ -46,6 +46,8 @@ func (r *Recipe) apply(settings []result.Setting, strict bool) error {
 	if err != nil {
 		return err
 	}
+	// A path has the last word over a plain key, in whichever order they come.
+	slices.SortStableFunc(values, func(a, b result.Setting) int { return strings.Count(a.Key, ".") - strings.Count(b.Key, ".") })
 	for _, setting := range values {
 		if err := root.set(setting); err != nil {
 			return err
@@ -225,8 +227,11 @@ func (n *node) isUnder(names []string) bool {
 // checkRead refuses a setting that would change nothing.
 func (n *node) checkRead(setting result.Setting) error {
 	found := n.match(setting.Key)
-	if slices.ContainsFunc(found, (*node).isRead) || len(found) == 0 && n.isGroupKey(setting.Key) {
+	if slices.ContainsFunc(found, (*node).isRead) {
 		return nil
+	}
+	if len(found) == 0 && n.isGroupKey(setting.Key) {
+		return n.checkGroupRead(setting)
 	}
 	if len(found) > 0 {
 		return fmt.Errorf("this model does not read the setting %s: %s", setting.Key, found[0].unreadBecause())

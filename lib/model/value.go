@@ -113,6 +113,9 @@ func (n *node) checkValue() error {
 		if !isList {
 			items = List{n.text()}
 		}
+		if n.value.Kind() == reflect.String && n.value.IsZero() { // It is written none, and yet is not the choice none.
+			items = List{""}
+		}
 		for _, item := range items {
 			if !slices.Contains(options, strings.ToLower(item)) {
 				return fmt.Errorf("setting %s: there is no %q; the choices are %s", n.key, item, strings.Join(options, ", "))
