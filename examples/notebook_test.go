@@ -41,20 +41,26 @@ func trainAll() {
 %%
 trainAll()`
 
+// asCell is a file as the manual says to paste it.
+func asCell(file string) string {
+	source := strings.TrimPrefix(read(file), "package main\n")
+	return strings.Replace(source, "func init()", "func init_"+strings.TrimSuffix(file, ".go")+"()", 1)
+}
+
 func TestPartsFromNotebookCells(t *testing.T) {
 	must(0, notebook.Install(t.Context(), t.Output()))
 	var cells []ipynb.Cell
 	add := func(source string) int {
-		cells = append(cells, ipynb.Cell{Type: ipynb.Code, Source: ipynb.Text(strings.TrimPrefix(source, "package main\n"))})
+		cells = append(cells, ipynb.Cell{Type: ipynb.Code, Source: ipynb.Text(source)})
 		return len(cells) - 1
 	}
 	for _, file := range partFiles {
-		add(read(file))
+		add(asCell(file))
 	}
 	reloads := map[int]int{} // by cell
 	reloads[add(trainsAll)] = 0
 	reloads[add("var unrelated = 7\n\n%%\nfmt.Println(unrelated)\ntrainAll()")] = 4
-	add(strings.Replace(read("mingru.go"), "Sigmoid(", "Tanh(", 1))
+	add(strings.Replace(asCell("mingru.go"), "Sigmoid(", "Tanh(", 1))
 	reloads[add("%%\ntrainAll()")] = 3
 
 	path := filepath.Join(t.TempDir(), "parts.ipynb")

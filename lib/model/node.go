@@ -159,7 +159,7 @@ func (n *node) check() error {
 		return fmt.Errorf("%s holds no part", n.path())
 	}
 	if _, registered := entryOf(n.value.Type()); !registered {
-		return fmt.Errorf("the part %s has no name: give it one with model.Register, in an init function", n.value.Type())
+		return fmt.Errorf("the part %s has no name: give it one with model.Register, in an init function (a notebook keeps only its last init, so there call each init_NAME)", n.value.Type())
 	}
 	if _, err := n.choose(n.text()); err != nil {
 		return err
