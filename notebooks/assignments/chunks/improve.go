@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/classroom/trial"
@@ -57,8 +58,10 @@ func Improves(encoder model.Encoder, corpusName string, share float64, blind ...
 
 // fit trains outside the store, so that a grade never rests on a model that is found there.
 func fit(c *corpus.Corpus, encoder model.Encoder) *model.Model {
-	model.Register("your-encoder", encoder)
 	recipe := Recipe(encoder, model.SLL)
+	if recipe.Err() != nil { // An answer need not name its part. Start reports any other mistake.
+		model.Register("your-"+reflect.TypeOf(encoder).Name(), encoder)
+	}
 	if c.Synthetic {
 		recipe.Steps = 120
 		recipe.Batch = 192
