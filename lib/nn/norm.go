@@ -26,7 +26,7 @@ func NewNorm(n *Network, name string, size int) Norm {
 func (n Norm) Apply(p *Pass, x *Node) *Node {
 	centred := Sub(x, ReduceAndKeep(x, ReduceMean, -1))
 	variance := ReduceAndKeep(Square(centred), ReduceMean, -1)
-	standard := Mul(centred, Rsqrt(AddScalar(variance, n.Epsilon)))
+	standard := Div(centred, Sqrt(AddScalar(variance, n.Epsilon)))
 	gain := ExpandLeftToRank(p.Weights(n.gain), x.Rank())
 	bias := ExpandLeftToRank(p.Weights(n.bias), x.Rank())
 	return Add(Mul(standard, gain), bias)
