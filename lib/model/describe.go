@@ -70,7 +70,7 @@ func (r Recipe) Identity() (string, error) {
 		chosen = append(chosen, fmt.Sprint(g.settings()))
 	}
 	slices.Sort(chosen)
-	return fmt.Sprintf("%s %s %d %q", r.Preset, r.Profile, r.Seed, chosen), nil
+	return fmt.Sprintf("%s %s %d %q", r.Preset, root.recipe().Profile, r.Seed, chosen), nil
 }
 
 // Name tells the recipe from others in a legend. It is the preset, the loss, and every setting in which the recipe
