@@ -34,6 +34,9 @@ func (l BiLSTM) Build(b *model.Builder) nn.Encoder {
 		forward := nn.NewCell(b.Network, layerName(layer)+".forward", x.Size(), l.Hidden, xla.Forward)
 		backward := nn.NewCell(b.Network, layerName(layer)+".backward", x.Size(), l.Hidden, xla.Backward)
 		x = nn.Map(x, 2*l.Hidden, func(p *nn.Pass, x *Node) *Node {
+			if l.RecurrentDropout == 0 || !p.Training() {
+				return p.Dropout(nn.RunBoth(p, p.Sequences, x, forward, backward), l.Dropout)
+			}
 			left := forward.RunWithDropout(p, x, l.RecurrentDropout)
 			right := backward.RunWithDropout(p, x, l.RecurrentDropout)
 			return p.Dropout(Concatenate([]*Node{left, right}, 2), l.Dropout)

@@ -103,7 +103,7 @@ func (m *manyTask) Encode(p *nn.Pass) *Node {
 	var h, belief *Node
 	for layer, cells := range m.cells {
 		in := Concatenate(slices.DeleteFunc([]*Node{x, h, belief}, func(n *Node) bool { return n == nil }), 2)
-		h = Concatenate([]*Node{cells[0].Run(p, p.Sequences, in), cells[1].Run(p, p.Sequences, in)}, 2)
+		h = nn.RunBoth(p, p.Sequences, in, cells[0], cells[1])
 		h = p.Dropout(h, m.Dropout)
 		if layer >= len(m.tasks) {
 			continue

@@ -82,6 +82,7 @@ type chainOutput struct {
 	loss      model.Loss
 	emissions nn.Encoder
 	learned   func(p *nn.Pass) *Node // the scores of moves; nil under WLL
+	table     *nn.Param              // those scores, if they are simply a table
 	forbidden [][]float32            // -Inf at illegal moves; its last row is the start, and its last column the end
 	first     *chainOutput           // nil unless it reads the tags of another chain
 
@@ -101,6 +102,9 @@ func (h Chain) Build(b *model.Builder, encoder model.Encoder) model.Output {
 	t := learnTags(b, h.Scheme, h.Loss)
 	o := h.build(b, t, encoder, loadFeatures(b, encoder, h.Sparse, h.Phrases, false))
 	guess.ForTagger(b)
+	if sparse, alone := o.emissions.(nn.HostEncoder); alone && (o.table != nil || h.Loss == model.WLL) {
+		return linearChain{o, sparse}
+	}
 	return o
 }
 
@@ -108,6 +112,12 @@ func (h Chain) build(b *model.Builder, t tagging, encoder model.Encoder, feature
 	o := &chainOutput{tagging: t, loss: h.Loss, losses: map[chainLossKind]*nn.Computation{}}
 	ends := append(slices.Clone(t.tags), "")
 	moves := func() func(p *nn.Pass) *Node { return h.Transitions.Build(b, ends) }
+	if table, ok := h.Transitions.(scorer.Table); ok {
+		moves = func() func(p *nn.Pass) *Node {
+			o.table = table.Declare(b, ends)
+			return func(p *nn.Pass) *Node { return p.Weights(o.table) }
+		}
+	}
 	var terms []nn.Encoder
 	if shared, ok := h.Transitions.(scorer.LabelEmbeddings); ok && encoder != nil {
 		vectors := shared.Declare(b, len(t.tags))
@@ -181,14 +191,18 @@ func (o *chainOutput) chain(p *nn.Pass, emissions *Node) loss.Chain {
 }
 
 func (o *chainOutput) Transitions() (result.Transitions, error) {
-	t := result.Transitions{TagSet: o.tags}
 	values, err := o.moves.Values(nn.Gridless())
-	for from := range slices.Chunk(slices.Concat(values...), len(o.tags)) {
+	return o.transitions(slices.Concat(values...)), err
+}
+
+func (o *chainOutput) transitions(scores []float32) result.Transitions {
+	t := result.Transitions{TagSet: o.tags}
+	for from := range slices.Chunk(scores, len(o.tags)) {
 		row := make([]float64, len(from))
 		nn.Widen(row, from)
 		t.Scores = append(t.Scores, row)
 	}
-	return t, err
+	return t
 }
 
 func (o *chainOutput) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {
@@ -197,6 +211,11 @@ func (o *chainOutput) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
+	return o.decode(b, values, k)
+}
+
+// decode tags a batch, given the emissions, the transitions, the start and the stop.
+func (o *chainOutput) decode(b *nn.Batch, values [][]float32, k int) ([]result.Analysis, error) {
 	answers := make([]result.Analysis, len(b.Places))
 	return answers, structure.Batch(len(b.Places), func(i int) (err error) {
 		place := b.Places[i]

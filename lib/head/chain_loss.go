@@ -17,7 +17,11 @@ func (o *chainOutput) Learn(step model.Step) (float64, error) {
 	b := step.Batch
 	o.emissions.Feed(b)
 	if o.loss != model.WLL && o.loss != model.SLL && o.loss != model.Partial {
-		return o.learnOnHost(step)
+		objective, err := o.hostLoss(b, o.loss)
+		if err != nil {
+			return 0, err
+		}
+		return step.DescendThrough(o.scores, objective)
 	}
 	partial := slices.ContainsFunc(b.Places, o.isPartial)
 	if partial {
@@ -56,8 +60,8 @@ func (o *chainOutput) ownLoss(p *nn.Pass, target *Node, kind chainLossKind) *Nod
 	return loss.SLL(c, target)
 }
 
-func (o *chainOutput) learnOnHost(step model.Step) (float64, error) {
-	b := step.Batch
+// hostLoss is any loss of a batch, as a function of the results of scores, end to end.
+func (o *chainOutput) hostLoss(b *nn.Batch, kind model.Loss) (func(scores, gradient []float32) (float64, error), error) {
 	tags := len(o.tags)
 	terms := make([]loss.Term, len(b.Places))
 	for i, place := range b.Places {
@@ -75,14 +79,14 @@ func (o *chainOutput) learnOnHost(step model.Step) (float64, error) {
 		if o.isPartial(place) {
 			mask := make([]float64, space.Size())
 			o.eachRuledOut(place.Example, func(word, tag int) { mask[space.Emission(word, tag)] = math.Inf(-1) })
-			terms[i].Loss = model.Among(o.loss, space, mask)
+			terms[i].Loss = model.Among(kind, space, mask)
 			continue
 		}
 		gold, err := space.Parts(o.numbers[place.Example])
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		terms[i].Loss = o.loss.Objective(space, gold)
+		terms[i].Loss = kind.Objective(space, gold)
 	}
-	return step.DescendThrough(o.scores, loss.Host(terms...))
+	return loss.Host(terms...), nil
 }

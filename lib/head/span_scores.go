@@ -47,16 +47,16 @@ func newSpanScores(b *model.Builder, encoder model.Encoder, span scorer.Spans, g
 	ends, activation := span.Build(b, words)
 	s.ends = ends
 	s.scorer = nn.NewSpanScorer(b.Network, "spans", ends.Size()/2, s.size(), activation)
-	s.all = b.Compute(s.summary(s.size(), func(scores, _ *Node) *Node { return scores }))
+	s.all = b.Compute(s.summary(nn.AllScores))
 	return s
 }
 
 // size counts the labels.
 func (s *spanScores) size() int { return len(s.labels.Symbols()) }
 
-// summary is the graph that gives size numbers for each span, from its scores and its mark.
-func (s *spanScores) summary(size int, summarise func(scores, marks *Node) *Node) func(p *nn.Pass) *Node {
-	return func(p *nn.Pass) *Node { return s.scorer.Apply(p, s.ends.Encode(p), size, summarise) }
+// summary is the graph that sums up each span's scores.
+func (s *spanScores) summary(summary nn.SpanSummary) func(p *nn.Pass) *Node {
+	return func(p *nn.Pass) *Node { return s.scorer.Apply(p, s.ends.Encode(p), summary) }
 }
 
 func (s *spanScores) feed(b *nn.Batch, marks []int32) {

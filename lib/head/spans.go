@@ -3,7 +3,6 @@ package head
 import (
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/trellis/trellis/lib/corpus"
@@ -42,11 +41,11 @@ type spansOutput struct {
 	loss     model.Loss
 	reranker scorer.TreeScorer // or nil
 
-	training *nn.Computation // the local loss; or for each span, what rivals gives
-	best     *nn.Computation // for each span, what bestLabel gives
+	training *nn.Computation // the local loss; or each span's score among all trees, and in the gold tree
+	best     *nn.Computation // nn.BestLabel
 }
 
-// noPhrase is the mark of a span that the gold tree lacks. Padding's is lower.
+// noPhrase is the mark of a span that the gold tree lacks.
 const noPhrase = -1
 
 // Build declares the scorer of spans, and the reranker.
@@ -56,10 +55,14 @@ func (h Spans) Build(b *model.Builder, encoder model.Encoder) model.Output {
 	o := &spansOutput{loss: h.Loss}
 	o.treeReader = o.read
 	o.spanScores = newSpanScores(b, encoder, h.Span, func(e nn.Example) []corpus.Span { return task.Phrases(e.Tree) })
-	o.best = b.Compute(o.summary(3, bestLabel))
-	o.training = b.Compute(o.summary(2, o.rivals))
-	if h.Loss == model.WLL {
-		o.training = b.Compute(func(p *nn.Pass) *Node { return ReduceAllSum(o.summary(1, localSpanLoss)(p)) })
+	o.best = b.Compute(o.summary(nn.BestLabel))
+	switch h.Loss {
+	case model.WLL:
+		o.training = b.Compute(o.localLoss)
+	case model.Hinge: // A wrong phrase gains 1 and a right one loses 1: the Hamming cost, less the number of gold phrases.
+		o.training = b.Compute(o.summary(nn.RivalAndGold))
+	default:
+		o.training = b.Compute(o.summary(nn.SumAndGold))
 	}
 	if !model.Normalises(h.Loss) {
 		b.WithoutProbabilities()
@@ -71,30 +74,13 @@ func (h Spans) Build(b *model.Builder, encoder model.Encoder) model.Output {
 	return o
 }
 
-// localSpanLoss is -log P(gold label | span), under a softmax that has one more label, "no phrase".
-func localSpanLoss(scores, gold *Node) *Node {
-	some := loss.LogSumFinite(scores)
-	all := loss.LogSumFinite(Stack([]*Node{some, ZerosLike(some)}, 1))
-	each := Sub(all, ReduceSum(Mul(scores, loss.Indicator(scores, gold)), 1))
-	return InsertAxes(Where(GreaterOrEqual(gold, Scalar(gold.Graph(), gold.DType(), noPhrase)), each, ZerosLike(each)), -1)
-}
-
-// rivals gives each span the score that it has among all trees, and the score that it has in the gold tree.
-// Under the hinge loss the former includes the Hamming cost, less the number of gold phrases: 1 for a wrong phrase, -1 for a right one.
-func (o *spansOutput) rivals(scores, gold *Node) *Node {
-	right := loss.Indicator(scores, gold)
-	rival := loss.LogSumFinite(scores)
-	if o.loss == model.Hinge {
-		costly := Add(scores, OneMinus(MulScalar(right, 2)))
-		rival = ReduceSum(Mul(costly, loss.Indicator(scores, ArgMax(StopGradient(costly), 1, dtypes.Int32))), 1)
-	}
-	return Stack([]*Node{rival, ReduceSum(Mul(scores, right), 1)}, 1)
-}
-
-// bestLabel gives each span the score of its best label, that label's number, and log Σ exp(score).
-func bestLabel(scores, _ *Node) *Node {
-	label := ConvertDType(ArgMax(scores, 1, dtypes.Int32), scores.DType())
-	return Stack([]*Node{ReduceMax(scores, 1), label, loss.LogSumFinite(scores)}, 1)
+// localLoss sums -log P(gold label | span), under a softmax that has one more label, "no phrase".
+func (o *spansOutput) localLoss(p *nn.Pass) *Node {
+	summary := o.summary(nn.SumAndGold)(p)
+	some := nn.Columns(summary, 0, 1)
+	all := nn.LogSum(Concatenate([]*Node{some, ZerosLike(some)}, 1))
+	each := Sub(all, Reshape(nn.Columns(summary, 1, 2), -1))
+	return ReduceAllSum(Where(o.scorer.Listed(p), each, ZerosLike(each)))
 }
 
 // Learn lets the parser and the reranker take turns.

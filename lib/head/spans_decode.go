@@ -59,7 +59,7 @@ func (o *spansOutput) readAndRerank(b *nn.Batch, k int) ([]reading, error) {
 // softplus is log(1 + eˣ).
 func softplus(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }
 
-// choose finds the best tree, from what bestLabel gives. It takes a binary tree, and drops the spans whose best label
+// choose finds the best tree, from nn.BestLabel. It takes a binary tree, and drops the spans whose best label
 // loses to having none. The local model picks that tree's shape first, by Π P(the span is a phrase).
 func (o *spansOutput) choose(words int, summary []float64) ([]corpus.Span, error) {
 	unlabelled := spans.Space{Length: words, Labels: 1}

@@ -1,7 +1,9 @@
 package loss
 
 import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/xla"
@@ -58,6 +60,13 @@ type expectations struct {
 }
 
 func (c Chain) expect(emissions *Node) expectations {
+	if c.Scaled && xla.HasKernels(emissions, c.Transitions) {
+		tags := emissions.Shape().Dim(2)
+		emissions.AssertDims(c.Before.Shape().Dim(0), c.Before.Shape().Dim(1), tags) // The kernel trusts its shapes.
+		c.Transitions.AssertDims(tags, tags)
+		e := xla.Kernel("chain", []*Node{emissions, c.Transitions, c.Before, c.After}, shapes.Make(dtypes.Float64), emissions.Shape(), c.Transitions.Shape())
+		return expectations{e[0], wide(e[1]), wide(e[2])}
+	}
 	emissions, transitions := wide(StopGradient(emissions)), wide(StopGradient(c.Transitions))
 	if c.Scaled {
 		return c.inProducts(emissions, transitions)

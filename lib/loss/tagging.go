@@ -69,19 +69,6 @@ func LogSumExp(x *Node, axis int) *Node {
 	return Where(empty, negativeInfinity(x), Add(shift, Log(Where(empty, OnesLike(sum), sum))))
 }
 
-// LogSumFinite is LogSumExp over the rows of a matrix that has no infinities, which takes fewer operations.
-func LogSumFinite(scores *Node) *Node {
-	top := StopGradient(ReduceMax(scores, 1))
-	return Add(top, Log(ReduceSum(Exp(Sub(scores, InsertAxes(top, -1))), 1)))
-}
-
-// Indicator is shaped like scores, [rows, labels], and is 1 at the label that chosen gives each row, and 0 elsewhere.
-func Indicator(scores, chosen *Node) *Node {
-	shape := scores.Shape()
-	shape.DType = chosen.DType()
-	return ConvertDType(Equal(Iota(chosen.Graph(), shape, 1), InsertAxes(chosen, -1)), scores.DType())
-}
-
 // finite is x, with 0 for its infinities.
 func finite(x *Node) *Node { return Where(IsFinite(x), x, ZerosLike(x)) }
 

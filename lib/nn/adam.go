@@ -1,13 +1,11 @@
 package nn
 
 import (
-	"errors"
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/trellis/trellis/lib/xla"
+	"github.com/trellis/trellis/lib/xla/kernel"
 )
 
 // Adam trains a network (Kingma and Ba 2015). With g the gradient, divided by the batch's size and clipped,
@@ -23,11 +21,12 @@ type Adam struct {
 	network *Network
 	params  []*Param // those that are not frozen
 	steps   int
-	dense   []xla.Array // m and v of each parameter in turn
+	dense   []*array // m and v of each parameter in turn
 	update  func() (*xla.Program, error)
 	tables  map[*Table]*tableMoments
 }
 
+// The kernel has these too.
 const (
 	beta1   = 0.9
 	epsilon = 1e-8
@@ -36,6 +35,11 @@ const (
 // NewAdam makes the optimiser of a network whose weights have all been declared.
 func NewAdam(n *Network) *Adam {
 	a := &Adam{Clip: 1, Beta2: 0.999, network: n, params: n.learnedParams(), update: n.compileUpdate(), tables: map[*Table]*tableMoments{}}
+	for _, p := range a.params {
+		for range momentNames {
+			a.dense = append(a.dense, &array{dims: p.dims, host: make([]float32, size(p.dims))})
+		}
+	}
 	for _, t := range n.tables {
 		a.tables[t] = &tableMoments{}
 	}
@@ -45,15 +49,8 @@ func NewAdam(n *Network) *Adam {
 // Step takes one step down a loss in the graph: the first result of c, a scalar. It returns that loss.
 // If the loss or its gradient is not finite, it changes nothing and returns NaN.
 func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
-	var beside errgroup.Group // The first time, the update compiles beside the gradient.
-	if a.dense == nil && len(a.params) > 0 && a.network.err == nil {
-		beside.Go(func() error {
-			_, err := a.update()
-			return err
-		})
-	}
 	results, _, err := c.run(forLoss, b, nil, nil)
-	if err := errors.Join(err, beside.Wait()); err != nil {
+	if err != nil {
 		return 0, err
 	}
 	return a.descend(results, b, rate)
@@ -90,38 +87,68 @@ func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(sco
 // Steps counts the steps taken, those before a checkpoint too.
 func (a *Adam) Steps() int { return a.steps }
 
-// stepSizes are the numbers that one step's updates share.
-type stepSizes struct {
-	scale  float32 // of the gradient
-	rate   float32 // with both corrections for the zero start
-	plain  float32 // the rate without them
-	shrink float32 // of the weights
-	forget float32 // 1-β₂
-}
-
 // descend applies the gradients that Computation.graph describes, and returns its objective.
 // If they are not finite, it changes nothing and returns NaN.
 func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, error) {
 	defer xla.Free(results...)
-	dense := results[1 : 1+len(a.params)]
-	host, err := xla.Download(slices.Concat(results[:1], results[1+len(dense):]))
+	summary, err := results[0].Floats() // Once it is here, so are the others.
 	if err != nil {
 		return 0, err
 	}
-	objective, squares := float64(host[0][0]), float64(host[0][1])
+	dense := results[1 : 1+len(a.params)]
+	ofRows, err := xla.Borrow(results[1+len(dense):])
+	if err != nil {
+		return 0, err
+	}
+	objective := float64(summary[0])
+	if len(dense) > 0 && a.params[0].host == nil {
+		return a.apply(b, rate, objective, float64(summary[1]), ofRows, func(s stepSizes) error { return a.updateOnDevice(dense, s) })
+	}
+	ofParams, err := xla.Borrow(dense)
+	if err != nil {
+		return 0, err
+	}
+	return a.StepOnHost(b, rate, objective, ofParams, ofRows), nil
+}
+
+// StepOnHost takes a step down gradients that the host has: one for each parameter that is not frozen, and one for each
+// of the batch's inputs from a table that is not. It returns the loss or, if that or a gradient is not finite,
+// changes nothing and returns NaN. The parameters must not have gone to a GPU.
+func (a *Adam) StepOnHost(b *Batch, rate, loss float64, ofParams, ofRows [][]float32) float64 {
+	squares := 0.0
+	for i := range a.params {
+		squares += kernel.SquaredNorm(ofParams[i])
+	}
+	loss, _ = a.apply(b, rate, loss, squares, ofRows, func(s stepSizes) error {
+		for i, p := range a.params {
+			kernel.Adam(p.host, a.dense[2*i].host, a.dense[2*i+1].host, ofParams[i], s.of(p.group).StepSizes)
+		}
+		return nil
+	})
+	return loss
+}
+
+// stepSizes are the numbers that one step's updates share.
+type stepSizes struct {
+	kernel.StepSizes
+	plain float32 // the rate without the corrections for the zero start
+}
+
+// apply clips the gradient, and updates the tables. squares is the squared norm of the parameters' gradients.
+func (a *Adam) apply(b *Batch, rate, loss, squares float64, ofRows [][]float32, updateParams func(stepSizes) error) (float64, error) {
 	for _, t := range a.network.tables {
 		a.tables[t].reset()
 	}
 	for _, input := range b.inputs {
 		if input.table != nil {
-			host = host[1:]
-			a.tables[input.table].collect(input.table, input.uses, host[0])
+			a.tables[input.table].collect(input.table, input.uses, ofRows[0])
+			ofRows = ofRows[1:]
 		}
 	}
 	for _, t := range a.network.tables {
-		squares += a.tables[t].squaredNorm()
+		squares += kernel.SquaredNorm(a.tables[t].sums)
 	}
-	if sum := objective + squares; math.IsNaN(sum) || math.IsInf(sum, 0) {
+	if sum := loss + squares; math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return math.NaN(), nil
 	}
 
@@ -131,18 +158,15 @@ func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, er
 	}
 	a.steps++
 	correction := math.Sqrt(1-math.Pow(a.Beta2, float64(a.steps))) / (1 - math.Pow(beta1, float64(a.steps)))
-	s := stepSizes{
-		scale:  float32(scale),
-		rate:   float32(rate * correction),
-		plain:  float32(rate),
-		shrink: float32(1 - rate*a.Decay),
-		forget: float32(1 - a.Beta2),
-	}
-
-	var both errgroup.Group
-	both.Go(func() error { return a.updateParams(dense, s) })
+	s := stepSizes{plain: float32(rate), StepSizes: kernel.StepSizes{
+		Scale:  float32(scale),
+		Rate:   float32(rate * correction),
+		Shrink: float32(1 - rate*a.Decay),
+		Forget: float32(1 - a.Beta2),
+	}}
+	err := updateParams(s) // A GPU goes on with it while the host updates the tables.
 	for _, t := range a.network.tables {
 		a.tables[t].update(t, s.of(t.group))
 	}
-	return objective, both.Wait()
+	return loss, err
 }

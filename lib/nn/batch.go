@@ -9,6 +9,7 @@ import (
 	"github.com/trellis/trellis/lib/task"
 	"github.com/trellis/trellis/lib/train"
 	"github.com/trellis/trellis/lib/xla"
+	"github.com/trellis/trellis/lib/xla/kernel"
 )
 
 // An Example is a sentence as a network reads it.
@@ -133,15 +134,18 @@ func (b *Batch) Floats(name *Input, values []float32, dims ...int) {
 // Training sends the input's gradient back to those rows.
 func (b *Batch) Rows(name *Input, table *Table, uses []Use, cells ...int) {
 	values := make([]float32, size(cells)*table.dim)
-	for _, use := range uses {
-		add(values[int(use.Cell)*table.dim:][:table.dim], table.Row(use.Row))
-	}
+	kernel.AddRows(values, table.values, uses, table.dim)
 	input := argument{name: name, dims: append(slices.Clone(cells), table.dim), floats: values}
 	if !table.group.Frozen {
 		input.table = table
 		input.uses = uses
 	}
 	b.inputs = append(b.inputs, input)
+}
+
+// Value is what an input of floats was given.
+func (b *Batch) Value(name *Input) []float32 {
+	return b.inputs[slices.IndexFunc(b.inputs, func(a argument) bool { return a.name == name })].floats
 }
 
 func (a argument) upload(device *xla.Device) (xla.Array, error) {

@@ -19,7 +19,8 @@ func CharacterLSTM(n *Network, name string, hidden int, training []Example) Enco
 	forward := NewCell(n, name+".forward", characterSize, hidden, xla.Forward)
 	backward := NewCell(n, name+".backward", characterSize, hidden, xla.Backward)
 	s.read = func(p *Pass, words Sequences, x *Node) *Node {
-		return Concatenate([]*Node{Pick(forward.Run(p, words, x), p.Input(&s.last)), Pick(backward.Run(p, words, x), p.Input(&s.first))}, 2)
+		h := RunBoth(p, words, x, forward, backward)
+		return Concatenate([]*Node{Pick(Columns(h, 0, hidden), p.Input(&s.last)), Pick(Columns(h, hidden, 2*hidden), p.Input(&s.first))}, 2)
 	}
 	return s
 }
@@ -110,7 +111,7 @@ func (s *spelling) Feed(b *Batch) {
 	for _, place := range grid.Places {
 		places[place.Example] = place
 		for i, row := range spellings[place.Example] {
-			uses = append(uses, Use{int32(grid.Cell(place, i)), row})
+			uses = append(uses, Use{Cell: int32(grid.Cell(place, i)), Row: row})
 		}
 	}
 	first, last := make([]int32, b.Cells()), make([]int32, b.Cells())

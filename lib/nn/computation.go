@@ -70,6 +70,10 @@ func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known 
 	if err := cmp.Or(n.err, b.err); err != nil {
 		return nil, nil, err
 	}
+	device, err := n.toDevice()
+	if err != nil {
+		return nil, nil, err
+	}
 	var arguments []xla.Array
 	for _, p := range n.params {
 		arguments = append(arguments, p.value)
@@ -81,7 +85,7 @@ func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known 
 	}
 	var inputShapes strings.Builder
 	for _, input := range inputs {
-		array, err := input.upload(n.device)
+		array, err := input.upload(device)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -89,7 +93,7 @@ func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known 
 		fmt.Fprintf(&inputShapes, "%p%v", input.name, input.dims)
 	}
 	all := slices.Concat(arguments, known)
-	program, err := c.program(signature{purpose, inputShapes.String()}, b, all, len(known))
+	program, err := c.program(device, signature{purpose, inputShapes.String()}, b, all, len(known))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -101,7 +105,7 @@ func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known 
 }
 
 // program compiles for those arguments, unless it has before. The last few are known values.
-func (c *Computation) program(key signature, b *Batch, arguments []xla.Array, known int) (made program, err error) {
+func (c *Computation) program(device *xla.Device, key signature, b *Batch, arguments []xla.Array, known int) (made program, err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if made = c.programs[key]; made.Program != nil {
@@ -111,7 +115,7 @@ func (c *Computation) program(key signature, b *Batch, arguments []xla.Array, kn
 	for _, argument := range arguments {
 		like = append(like, argument.Shape())
 	}
-	made.Program, err = c.network.device.Compile(like, func(arguments []*graph.Node) []*graph.Node {
+	made.Program, err = device.Compile(like, func(arguments []*graph.Node) []*graph.Node {
 		given := len(arguments) - known
 		p := &Pass{weights: map[*Param]*graph.Node{}, inputs: map[*Input]*graph.Node{}, known: arguments[given:]}
 		results := c.graph(key.purpose, p, b, arguments[:given])
@@ -136,7 +140,6 @@ func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*gra
 			learned = append(learned, arguments[i])
 		}
 	}
-	dense := len(learned)
 	for i, input := range b.inputs {
 		p.inputs[input.name] = arguments[len(params)+i]
 		if input.table != nil {
@@ -164,8 +167,10 @@ func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*gra
 	}
 	gradients := graph.Gradient(objective, learned...)
 	norm := zero
-	for _, gradient := range gradients[:dense] {
-		norm = graph.Add(norm, graph.ReduceAllSum(graph.Square(gradient)))
+	for i, param := range c.network.learnedParams() {
+		if param.host == nil { // The host takes the norm of gradients that it can read in place.
+			norm = graph.Add(norm, graph.ReduceAllSum(graph.Square(gradients[i])))
+		}
 	}
 	if purpose == forPullbacks {
 		objective = added // The host knows the rest, so XLA may drop what only the objective needs.

@@ -79,7 +79,7 @@ func (l *lookup) Feed(b *Batch) {
 	uses := make([]Use, 0, b.Cells())
 	for _, place := range b.Places {
 		for i, symbol := range l.Symbols(b.Examples[place.Example]) {
-			uses = append(uses, Use{int32(b.Cell(place, i)), l.row(symbol, b.Random)})
+			uses = append(uses, Use{Cell: int32(b.Cell(place, i)), Row: l.row(symbol, b.Random)})
 		}
 	}
 	b.Rows(&l.input, l.table, uses, b.Steps, b.Lanes)

@@ -60,7 +60,12 @@ func (j joined) Encode(p *Pass) *Node {
 }
 
 // Sum is the encoder that adds up the vectors of its terms, which are all of one size.
-func Sum(terms ...Encoder) Encoder { return summed{terms} }
+func Sum(terms ...Encoder) Encoder {
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return summed{terms}
+}
 
 type summed struct{ joined }
 

@@ -13,11 +13,11 @@ type Group struct {
 // of gives the sizes of the step for a group.
 func (s stepSizes) of(g Group) stepSizes {
 	if g.OwnDecay {
-		s.shrink = 1 - s.plain*float32(g.Decay)
+		s.Shrink = 1 - s.plain*float32(g.Decay)
 	}
 	if g.Speed != 0 {
-		s.rate *= float32(g.Speed)
-		s.shrink = 1 - (1-s.shrink)*float32(g.Speed)
+		s.Rate *= float32(g.Speed)
+		s.Shrink = 1 - (1-s.Shrink)*float32(g.Speed)
 	}
 	return s
 }

@@ -1,9 +1,9 @@
 package nn
 
 import (
-	"slices"
-
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // An Affine map is xW + b, along the last axis of x.
@@ -16,9 +16,7 @@ func NewAffine(n *Network, name string, inputs, outputs int) Affine {
 
 // Apply maps [..., inputs] to [..., outputs].
 func (a Affine) Apply(p *Pass, x *Node) *Node {
-	y := MatMul(Reshape(x, -1, x.Shape().Dim(-1)), p.Weights(a.w))
-	y = Add(y, InsertAxes(p.Weights(a.b), 0))
-	return Reshape(y, append(slices.Clone(x.Shape().Dimensions[:x.Rank()-1]), a.b.dims[0])...)
+	return xla.Affine(x, p.Weights(a.w), p.Weights(a.b))
 }
 
 // Columns keeps the numbers from to to-1 of each vector of x, along its last axis.

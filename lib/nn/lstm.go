@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
@@ -20,7 +21,7 @@ func BiLSTM(n *Network, name string, below Encoder, hidden int) Encoder {
 	forward := NewCell(n, name+".forward", below.Size(), hidden, xla.Forward)
 	backward := NewCell(n, name+".backward", below.Size(), hidden, xla.Backward)
 	return Map(below, 2*hidden, func(p *Pass, x *Node) *Node {
-		return Concatenate([]*Node{forward.Run(p, p.Sequences, x), backward.Run(p, p.Sequences, x)}, 2)
+		return RunBoth(p, p.Sequences, x, forward, backward)
 	})
 }
 
@@ -84,6 +85,14 @@ func newCell(n *Network, name string, inputs, hidden, blocks int, direction xla.
 // Run gives h at each cell of x, [steps, lanes, inputs].
 func (l Cell) Run(p *Pass, s Sequences, x *Node) *Node {
 	return l.recur(p, s, x, nil)
+}
+
+// RunBoth gives the h of two cells of one size, end to end.
+func RunBoth(p *Pass, s Sequences, x *Node, first, second Cell) *Node {
+	if xla.HasKernels(x) && slices.Equal(first.input.w.dims, second.input.w.dims) {
+		return runKernel(p, s, x, []Cell{first, second}, nil)
+	}
+	return Concatenate([]*Node{first.Run(p, s, x), second.Run(p, s, x)}, 2)
 }
 
 // RunWithDropout is Run over the batch's words, with that share of h dropped where the next step reads it.

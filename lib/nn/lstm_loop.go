@@ -9,12 +9,15 @@ import (
 	"github.com/trellis/trellis/lib/xla"
 )
 
-// recur is Cell.Step for a whole grid: one XLA loop for the values, and one the other way for the gradient.
+// recur is Cell.Step for a whole grid. A CPU has a kernel for it. Elsewhere it is one XLA loop for the values, and one the other way for the gradient.
 // That loop is written by hand, so that the gradients of W and U are each one large matrix product outside it.
 // The result is h, [steps, lanes, hidden].
 //
 // For a highway LSTM, highway is xV, shaped like h, and the dropout mask, [lanes, hidden]. Otherwise it is nil.
 func (l Cell) recur(p *Pass, s Sequences, x *Node, highway []*Node) *Node {
+	if xla.HasKernels(x) {
+		return runKernel(p, s, x, []Cell{l}, highway)
+	}
 	g, projected, u := x.Graph(), l.input.Apply(p, x), p.Weights(l.recurrent)
 	steps, lanes, hidden := x.Shape().Dim(0), x.Shape().Dim(1), u.Shape().Dim(0)
 	blocks := u.Shape().Dim(1) / hidden

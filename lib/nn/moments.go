@@ -14,12 +14,9 @@ func (a *Adam) Weights() ([]train.Array, error) {
 
 // Moments gives the optimiser's state, for a checkpoint. It holds only until the next step, as that of tables is not copied.
 func (a *Adam) Moments() ([]train.Array, error) {
-	if err := a.startMoments(); err != nil {
-		return nil, err
-	}
 	arrays := []train.Array{{Name: "steps", Dims: []int{2}, Values: []float32{float32(a.steps / stepBase), float32(a.steps % stepBase)}}}
 	for i, moment := range a.dense {
-		values, err := moment.Floats()
+		values, err := moment.Values()
 		if err != nil {
 			return nil, err
 		}
@@ -50,12 +47,9 @@ func (a *Adam) Restore(weights, moments []train.Array) error {
 		return err
 	}
 	a.steps = int(steps[0])*stepBase + int(steps[1])
-	if err := a.startMoments(); err != nil {
-		return err
-	}
 	for i := range a.dense {
 		p := a.params[i/2]
-		if err := a.network.replace(&a.dense[i], moments, p.name+momentNames[i%2], p.dims); err != nil {
+		if err := a.dense[i].restore(moments, p.name+momentNames[i%2]); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/trellis/trellis/lib/train"
 	"github.com/trellis/trellis/lib/xla"
@@ -19,7 +20,7 @@ type Network struct {
 	Group  Group  // of the weights that are declared next
 	Prefix string // goes before their names
 
-	device          *xla.Device
+	uploading       sync.Mutex
 	rng             *rand.Rand
 	saved           *train.State   // nil in a new network
 	names           map[string]int // how often each has been declared
@@ -33,9 +34,7 @@ type Network struct {
 
 // New starts a network whose initial weights follow from the seed.
 func New(seed uint64) *Network {
-	n := &Network{rng: rand.New(rand.NewPCG(seed, 0)), names: map[string]int{}}
-	n.device, n.err = xla.Open()
-	return n
+	return &Network{rng: rand.New(rand.NewPCG(seed, 0)), names: map[string]int{}}
 }
 
 // Reopen starts a network that takes its weights and vocabularies from a saved state.
@@ -62,12 +61,11 @@ func (n *Network) fail(err error) {
 	}
 }
 
-// A Param is a dense array of weights. It lives on the device.
+// A Param is a dense array of weights.
 type Param struct {
+	array
 	name  string
-	dims  []int
 	group Group
-	value xla.Array
 }
 
 // An Init fills new weights.
@@ -93,16 +91,21 @@ func (n *Network) Param(name string, init Init, dims ...int) *Param {
 	n.within(mostDense, n.dense, name, dims, "lower the settings hidden and layers")
 	n.dense += size(dims)
 	name = n.unique("array", name)
-	p := &Param{name: name, dims: dims, group: n.Group}
+	p := &Param{array{dims: dims, host: n.initial(name, init, dims)}, name, n.Group}
 	n.params = append(n.params, p)
-	if values := n.initial(name, init, dims); n.err == nil {
-		p.value, n.err = xla.Upload(n.device, values, dims...)
-	}
 	return p
 }
 
-// Values copies the weights to the host, in row-major order.
-func (p *Param) Values() ([]float32, error) { return p.value.Floats() }
+// toDevice opens the device, and puts the parameters there. A network that never runs a graph never needs XLA.
+func (n *Network) toDevice() (*xla.Device, error) {
+	device, err := xla.Open()
+	n.uploading.Lock()
+	defer n.uploading.Unlock()
+	for i := 0; i < len(n.params) && err == nil; i++ {
+		err = n.params[i].upload(device)
+	}
+	return device, err
+}
 
 // unique numbers a name that an array, or a vocabulary, already has.
 func (n *Network) unique(kind, name string) string {
@@ -184,7 +187,7 @@ func copyWeights(params []*Param, tables []*Table) (arrays []train.Array, err er
 // restore sets the weights that learn to those of an earlier copy.
 func (n *Network) restore(weights []train.Array) error {
 	for _, p := range n.learnedParams() {
-		if err := n.replace(&p.value, weights, p.name, p.dims); err != nil {
+		if err := p.restore(weights, p.name); err != nil {
 			return err
 		}
 	}
@@ -196,15 +199,4 @@ func (n *Network) restore(weights []train.Array) error {
 		copy(t.values, values)
 	}
 	return nil
-}
-
-// replace uploads one of the arrays in the place of old.
-func (n *Network) replace(old *xla.Array, arrays []train.Array, name string, dims []int) error {
-	values, err := find(arrays, name, dims)
-	if err != nil {
-		return err
-	}
-	xla.Free(*old)
-	*old, err = xla.Upload(n.device, values, dims...)
-	return err
 }

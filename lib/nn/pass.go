@@ -6,6 +6,8 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // A Pass is one graph being built: it gives the nodes of a network's weights and of a batch's inputs.
@@ -66,18 +68,29 @@ func (p *Pass) Dropout(x *Node, rate float64) *Node {
 	if p.step != nil {
 		return Mul(x, p.step.read(func() *Node { return p.mask(x.Shape(), rate) }))
 	}
-	return Mul(x, p.mask(x.Shape(), rate))
+	if !xla.HasKernels(x) {
+		return Mul(x, p.mask(x.Shape(), rate))
+	}
+	g := x.Graph()
+	mask := []*Node{p.nextSeed(), Const(g, uint32(rate*math.MaxUint32)), Const(g, float32(1/(1-rate)))}
+	drop := func(x *Node) []*Node { return xla.Kernel("dropout", append([]*Node{x}, mask...), x.Shape()) }
+	return xla.WithGradient(drop(x)[0], []*Node{x}, drop)
+}
+
+// nextSeed gives each mask of a graph a seed of its own.
+func (p *Pass) nextSeed() *Node {
+	p.masks++
+	return Add(ConvertDType(p.Input(&dropoutSeed), dtypes.Uint32), Const(p.Before.Graph(), p.masks*0x9e3779b9))
 }
 
 // mask draws a dropout mask by hashing each element's index with the batch's seed (MurmurHash3's finaliser).
 // XLA fuses that into the product, and any graph that is built the same way gets the same mask for the same batch.
 func (p *Pass) mask(shape shapes.Shape, rate float64) *Node {
 	g := p.Before.Graph()
-	p.masks++
 	number := func(n uint32) *Node { return Const(g, n) }
 	fold := func(h *Node, bits uint32) *Node { return BitwiseXor(h, BitwiseShiftRightLogicalScalar(h, bits)) }
 	h := IotaFull(g, shapes.Make(dtypes.Uint32, shape.Dimensions...))
-	h = Add(h, Add(ConvertDType(p.Input(&dropoutSeed), dtypes.Uint32), number(p.masks*0x9e3779b9)))
+	h = Add(h, p.nextSeed())
 	h = Mul(fold(h, 16), number(0x85ebca6b))
 	h = Mul(fold(h, 13), number(0xc2b2ae35))
 	keep := GreaterOrEqual(h, number(uint32(rate*math.MaxUint32)))

@@ -20,19 +20,19 @@ import (
 // vectors end to end, but multiplies each word by the layer's weights once, not once for each of its spans.
 //
 // The spans are a list: the sentences in the order of the batch's Places, and each one's spans in the order of
-// spans.Space. One XLA loop takes them a lot at a time and stops at the list's end, so batches with few spans and
+// spans.Space. A kernel, or an XLA loop, takes them a lot at a time and stops at the list's end, so batches with few spans and
 // with many share a program, and each pays for its own.
 type SpanScorer struct {
-	out        Affine
-	activation func(*Node) *Node
-	list, lots Input
+	out         Affine
+	activation  Activation
+	list, spans Input
 }
 
 // spanLot is the number of spans in one turn of the loop.
 const spanLot = 1024
 
 // NewSpanScorer declares V and b, for words' vectors of size 2·hidden. b starts low, as most spans have no label.
-func NewSpanScorer(n *Network, name string, hidden, labels int, activation func(*Node) *Node) *SpanScorer {
+func NewSpanScorer(n *Network, name string, hidden, labels int, activation Activation) *SpanScorer {
 	low := func(values []float32, _ *rand.Rand) {
 		for i := range values {
 			values[i] = -2 - float32(math.Log(float64(labels)))
@@ -41,8 +41,7 @@ func NewSpanScorer(n *Network, name string, hidden, labels int, activation func(
 	return &SpanScorer{out: Affine{n.Param(name+".w", Glorot(hidden, labels), hidden, labels), n.Param(name+".b", low, labels)}, activation: activation}
 }
 
-// Feed lists the batch's spans. marks has a number for each, such as its gold label, for Apply to hand on; or it is nil.
-// The padding after them is marked -2.
+// Feed lists the batch's spans. marks has the gold label of each, which is negative if it has none; or it is nil.
 func (s *SpanScorer) Feed(b *Batch, marks []int32) {
 	spans := 0
 	for _, place := range b.Places {
@@ -63,7 +62,7 @@ func (s *SpanScorer) Feed(b *Batch, marks []int32) {
 	for _, place := range b.Places {
 		for last := range place.Length {
 			for first := last; first >= 0; first-- {
-				var mark int32
+				mark := int32(-1)
 				if marks != nil {
 					mark = marks[span]
 				}
@@ -71,17 +70,48 @@ func (s *SpanScorer) Feed(b *Batch, marks []int32) {
 			}
 		}
 	}
+	b.Ints(&s.spans, []int32{int32(spans)})
 	for span%spanLot > 0 {
-		add(0, 0, -2)
+		add(0, 0, -1)
 	}
 	b.Ints(&s.list, list, len(list)/(3*spanLot), 3, spanLot)
-	b.Ints(&s.lots, []int32{int32(span / spanLot)})
 }
 
-// Apply maps h, [steps, lanes, 2·hidden], to [spans and padding, size]. Each row is what summarise makes of a span's
-// scores, [spans, labels], and its mark, [spans]. summarise runs inside the loop, so it may use no other node.
-func (s *SpanScorer) Apply(p *Pass, h *Node, size int, summarise func(scores, marks *Node) *Node) *Node {
-	g, list, lots := h.Graph(), p.Input(&s.list), p.Input(&s.lots)
+// Apply maps h, [steps, lanes, 2·hidden], to a summary of each span's scores, [spans and padding, the summary's size].
+// The rows of padding mean nothing.
+func (s *SpanScorer) Apply(p *Pass, h *Node, summary SpanSummary) *Node {
+	if !xla.HasKernels(h) || s.activation != TanhActivation && s.activation != ReLUActivation {
+		return s.loop(p, h, summary)
+	}
+	h.AssertDims(p.Before.Shape().Dim(0), p.Before.Shape().Dim(1), 2*s.out.w.dims[0]) // The kernel trusts its shapes.
+	options := []int32{int32(summary), 0}
+	if s.activation == ReLUActivation {
+		options[1] = 1
+	}
+	list := p.Input(&s.list)
+	learned := []*Node{h, p.Weights(s.out.w), p.Weights(s.out.b)}
+	inputs := slices.Concat(learned, []*Node{list, p.Input(&s.spans), p.Before, Const(h.Graph(), options)})
+	rows := xla.Kernel("spans", inputs, shapes.Make(h.DType(), list.Shape().Dim(0)*spanLot, s.Size(summary)))[0]
+	if summary == BestLabel {
+		return rows
+	}
+	return xla.WithGradient(rows, learned, func(dy *Node) []*Node {
+		return xla.Kernel("spans_gradient", append(inputs, dy), xla.ShapesOf(learned...)...)
+	})
+}
+
+// Listed is true in the rows of Apply's result that are spans, and false in padding.
+func (s *SpanScorer) Listed(p *Pass) *Node {
+	rows := shapes.Make(dtypes.Int32, p.Input(&s.list).Shape().Dim(0)*spanLot)
+	return LessThan(Iota(p.Before.Graph(), rows, 0), p.Input(&s.spans))
+}
+
+// loop is Apply without a kernel.
+func (s *SpanScorer) loop(p *Pass, h *Node, summary SpanSummary) *Node {
+	g := h.Graph()
+	list := p.Input(&s.list)
+	lots := Div(AddScalar(p.Input(&s.spans), spanLot-1), Const(g, int32(spanLot)))
+	size := s.Size(summary)
 	hidden := h.Shape().Dim(-1) / 2
 	h = Reshape(h, -1, 2*hidden)
 	learned := []*Node{Slice(h, AxisRange(), AxisRange(0, hidden)), Slice(h, AxisRange(), AxisRange(hidden)), p.Weights(s.out.w), p.Weights(s.out.b)}
@@ -91,7 +121,7 @@ func (s *SpanScorer) Apply(p *Pass, h *Node, size int, summarise func(scores, ma
 		return Add(Gather(first, cells(lot, 0)), Gather(last, cells(lot, 1)))
 	}
 	top := func(lot, joined, v, b *Node) *Node {
-		return summarise(Add(MatMul(s.activation(joined), v), InsertAxes(b, 0)), row(lot, 2))
+		return summary.of(Add(MatMul(s.activation.Apply(joined), v), InsertAxes(b, 0)), row(lot, 2))
 	}
 
 	blank := Zeros(g, shapes.Make(dtypes.Float32, list.Shape().Dim(0), spanLot, size))

@@ -15,7 +15,7 @@ func TestSpanScoresAndTheirGradients(t *testing.T) {
 	const hidden, labels = 3, 2
 	grid := train.Pack([]int{46, 4, 4}, 96, nil)[0]
 	n, rng := New(1), rand.New(rand.NewPCG(1, 1))
-	s := NewSpanScorer(n, "spans", hidden, labels, graph.Tanh)
+	s := NewSpanScorer(n, "spans", hidden, labels, TanhActivation)
 	h := n.Param("h", Uniform(1), grid.Steps, grid.Lanes, 2*hidden)
 	var nudges Input // how far to move each of h, V and b, in a random direction
 	c := n.Computation(func(p *Pass) []*graph.Node {
@@ -25,9 +25,8 @@ func TestSpanScoresAndTheirGradients(t *testing.T) {
 			step := graph.Reshape(graph.Slice(p.Input(&nudges), graph.AxisElem(i)))
 			p.weights[param] = graph.Add(p.weights[param], graph.Mul(step, graph.Reshape(graph.Const(step.Graph(), direction), param.dims...)))
 		}
-		scores := s.Apply(p, p.Weights(h), labels, func(scores, marks *graph.Node) *graph.Node {
-			return graph.Where(graph.Equal(marks, graph.ZerosLike(marks)), scores, graph.ZerosLike(scores))
-		})
+		scores := s.Apply(p, p.Weights(h), AllScores)
+		scores = graph.Where(s.Listed(p), scores, graph.ZerosLike(scores))
 		total := graph.ReduceAllSum(graph.Sin(scores))
 		return []*graph.Node{scores, total, graph.Gradient(total, p.Input(&nudges))[0]}
 	})

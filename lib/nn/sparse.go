@@ -17,7 +17,7 @@ type Features struct {
 }
 
 // Sparse declares the features' weights, and gives their encoder. A reopened network needs no examples.
-func Sparse(n *Network, f Features, training []Example) Encoder {
+func Sparse(n *Network, f Features, training []Example) HostEncoder {
 	s := &sparse{templates: f.Templates, dropout: f.Dropout}
 	s.vocabulary = n.Vocabulary(f.Name, func() []string {
 		var seen census
@@ -49,11 +49,25 @@ func (s *sparse) Feed(b *Batch) {
 				return
 			}
 			if row, found := s.vocabulary.numbers[string(feature)]; found {
-				uses = append(uses, Use{int32(b.Cell(place, word)), row})
+				uses = append(uses, Use{Cell: int32(b.Cell(place, word)), Row: row})
 			}
 		})
 	}
 	b.Rows(&s.input, s.table, uses, b.Steps, b.Lanes)
+}
+
+// A HostEncoder is an encoder whose vectors the host has without XLA: one input from a table, times a number.
+type HostEncoder interface {
+	Encoder
+	// Fed gives that input of a batch that has been fed, and the number.
+	Fed(b *Batch) (values []float32, scale float32)
+}
+
+func (s *sparse) Fed(b *Batch) ([]float32, float32) {
+	if b.Random != nil {
+		return b.Value(&s.input), float32(1 / (1 - s.dropout))
+	}
+	return b.Value(&s.input), 1
 }
 
 func (s *sparse) Encode(p *Pass) *graph.Node {

@@ -1,5 +1,7 @@
 package nn
 
+import "github.com/trellis/trellis/lib/xla/kernel"
+
 // A Table is weights of which a batch uses only a few rows: embeddings, or the weights of sparse features.
 // It lives on the host, which sends those rows to the device and updates only them. Inside the graph,
 // the same update would touch the whole table.
@@ -52,20 +54,13 @@ func (t *Table) Row(i int32) []float32 { return t.values[int(i)*t.dim:][:t.dim] 
 func (t *Table) Values() []float32 { return t.values }
 
 // A Use adds one row of a table to the vector of one cell.
-type Use struct{ Cell, Row int32 }
-
-// add sets to += from.
-func add(to, from []float32) {
-	from = from[:len(to)]
-	for i := range to {
-		to[i] += from[i]
-	}
-}
+type Use = kernel.Use
 
 // A rowGradient sums the gradients of the rows that one step used.
 type rowGradient struct {
 	rows []int32
 	sums []float32 // [len(rows), dim]
+	back []Use     // from the cells to the sums
 	slot []int32   // for each row of the table, 1 + its index in rows, or 0
 }
 
@@ -73,28 +68,22 @@ func (g *rowGradient) collect(t *Table, uses []Use, cells []float32) {
 	if g.slot == nil {
 		g.slot = make([]int32, t.rows)
 	}
+	g.back = g.back[:0]
 	for _, use := range uses {
-		from := cells[int(use.Cell)*t.dim:][:t.dim]
-		if slot := g.slot[use.Row]; slot > 0 {
-			add(g.sums[int(slot-1)*t.dim:][:t.dim], from)
-			continue
+		if g.slot[use.Row] == 0 {
+			g.rows = append(g.rows, use.Row)
+			g.slot[use.Row] = int32(len(g.rows))
 		}
-		g.rows, g.sums = append(g.rows, use.Row), append(g.sums, from...)
-		g.slot[use.Row] = int32(len(g.rows))
+		g.back = append(g.back, Use{Cell: g.slot[use.Row] - 1, Row: use.Cell})
 	}
-}
-
-func (g *rowGradient) squaredNorm() float64 {
-	total := 0.0
-	for _, x := range g.sums {
-		total += float64(x * x)
-	}
-	return total
+	g.sums = append(g.sums, make([]float32, len(g.rows)*t.dim-len(g.sums))...)
+	kernel.AddRows(g.sums, cells, g.back, t.dim)
 }
 
 func (g *rowGradient) reset() {
 	for _, row := range g.rows {
 		g.slot[row] = 0
 	}
-	g.rows, g.sums = g.rows[:0], g.sums[:0]
+	g.rows = g.rows[:0]
+	g.sums = g.sums[:0]
 }

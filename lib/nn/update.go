@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"math"
 	"slices"
 	"sync"
 
@@ -10,29 +9,31 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/trellis/trellis/lib/xla"
+	"github.com/trellis/trellis/lib/xla/kernel"
 )
 
-// This file is Adam's update, twice: on the device for parameters, and on the host for the rows of tables.
+// This file is Adam's update of parameters that lie on a GPU, and of the rows of tables. On a CPU a kernel does both in place.
 
-func (a *Adam) updateParams(gradients []xla.Array, s stepSizes) error {
-	if len(a.params) == 0 {
-		return nil
+func (a *Adam) updateOnDevice(gradients []xla.Array, s stepSizes) error {
+	device, err := xla.Open()
+	for i := 0; i < len(a.dense) && err == nil; i++ {
+		err = a.dense[i].upload(device)
 	}
-	update, err := a.update()
 	if err != nil {
 		return err
 	}
-	if err := a.startMoments(); err != nil {
+	update, err := a.update()
+	if err != nil {
 		return err
 	}
 	var sizes []float32
 	var arguments []xla.Array
 	for i, p := range a.params {
 		own := s.of(p.group)
-		sizes = append(sizes, own.scale, own.rate, own.shrink, own.forget)
-		arguments = append(arguments, p.value, a.dense[2*i], a.dense[2*i+1], gradients[i])
+		sizes = append(sizes, own.Scale, own.Rate, own.Shrink, own.Forget)
+		arguments = append(arguments, p.value, a.dense[2*i].value, a.dense[2*i+1].value, gradients[i])
 	}
-	numbers, err := xla.Upload(a.network.device, sizes, len(a.params), 4)
+	numbers, err := xla.Upload(device, sizes, len(a.params), 4)
 	if err != nil {
 		return err
 	}
@@ -42,21 +43,10 @@ func (a *Adam) updateParams(gradients []xla.Array, s stepSizes) error {
 		return err
 	}
 	for i, p := range a.params {
-		xla.Free(p.value, a.dense[2*i], a.dense[2*i+1])
+		xla.Free(p.value, a.dense[2*i].value, a.dense[2*i+1].value)
 		p.value = results[3*i]
-		copy(a.dense[2*i:], results[3*i+1:3*i+3])
-	}
-	return nil
-}
-
-func (a *Adam) startMoments() error {
-	for len(a.dense) < 2*len(a.params) {
-		dims := a.params[len(a.dense)/2].dims
-		zeros, err := xla.Upload(a.network.device, make([]float32, size(dims)), dims...)
-		if err != nil {
-			return err
-		}
-		a.dense = append(a.dense, zeros)
+		a.dense[2*i].value = results[3*i+1]
+		a.dense[2*i+1].value = results[3*i+2]
 	}
 	return nil
 }
@@ -79,7 +69,13 @@ func (n *Network) compileUpdate() func() (*xla.Program, error) {
 		}
 		return results
 	}
-	return sync.OnceValues(func() (*xla.Program, error) { return n.device.Compile(like, build) })
+	return sync.OnceValues(func() (*xla.Program, error) {
+		device, err := xla.Open()
+		if err != nil {
+			return nil, err
+		}
+		return device.Compile(like, build)
+	})
 }
 
 // updateGraph gives the next w, m and v, from the present ones and the gradient.
@@ -103,20 +99,12 @@ type tableMoments struct {
 func roomForMoments(t *Table) []float32 { return make([]float32, 0, 2*len(t.values)) }
 
 func (o *tableMoments) update(t *Table, s stepSizes) {
-	if o.moments == nil && len(o.rows) > 0 {
+	if len(o.rows) == 0 {
+		return
+	}
+	if o.moments == nil {
 		o.moments = roomForMoments(t)
 	}
-	for i, row := range o.rows {
-		o.moments = o.moments[:max(len(o.moments), 2*t.dim*int(row+1))]
-		w := t.Row(row)
-		gradient := o.sums[i*t.dim:][:len(w)]
-		m, v := o.moments[2*t.dim*int(row):][:len(w)], o.moments[t.dim*int(2*row+1):][:len(w)]
-		for j := range w {
-			g := gradient[j] * s.scale
-			// The small terms keep the moments from decaying into denormal numbers, which are very slow.
-			m[j] = beta1*m[j] + (1-beta1)*g + 1e-30
-			v[j] = (1-s.forget)*v[j] + s.forget*(g*g+1e-30)
-			w[j] = w[j]*s.shrink - s.rate*m[j]/(float32(math.Sqrt(float64(v[j])))+epsilon)
-		}
-	}
+	o.moments = o.moments[:max(len(o.moments), 2*t.dim*int(slices.Max(o.rows)+1))]
+	kernel.AdamRows(t.values, o.moments, o.rows, o.sums, t.dim, s.StepSizes)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // Bilinear scores the arc from h to d as dᵀUh + vᵀh. A term in d alone would add the same to every tree.
@@ -27,7 +28,7 @@ func (Bilinear) Build(b *model.Builder, size int) ArcScores {
 	u := b.Param("arc.u", nn.Zero, size, size)
 	v := b.Param("arc.v", nn.Zero, 1, 1, size)
 	return func(p *nn.Pass, words, heads *Node) *Node {
-		return Dots(Add(Einsum("sld,de->sle", words, p.Weights(u)), p.Weights(v)), heads)
+		return Dots(xla.Affine(words, p.Weights(u), p.Weights(v)), heads)
 	}
 }
 
@@ -67,7 +68,7 @@ func bilinearRelations(b *model.Builder, size, relations int) func(p *nn.Pass, d
 	out := nn.NewAffine(b.Network, "label.out", 2*size, relations)
 	return func(p *nn.Pass, d, h *Node) *Node {
 		linear := out.Apply(p, Concatenate([]*Node{d, h}, 2))
-		queries := Reshape(MatMul(Reshape(d, -1, size), Reshape(p.Weights(u), size, -1)), -1, size, relations)
+		queries := Reshape(xla.Affine(d, Reshape(p.Weights(u), size, -1), nil), -1, size, relations)
 		bilinear := ReduceSum(Mul(queries, Reshape(h, -1, size, 1)), 1)
 		return Add(linear, Reshape(bilinear, linear.Shape().Dimensions...))
 	}

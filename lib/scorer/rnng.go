@@ -8,7 +8,6 @@ import (
 
 	"github.com/trellis/trellis/lib/feature"
 	"github.com/trellis/trellis/lib/grammar"
-	"github.com/trellis/trellis/lib/loss"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/task"
@@ -126,7 +125,7 @@ func (g *rnng) choices(p *nn.Pass) *Node {
 }
 
 func logSoftmaxAt(scores, chosen *Node) *Node {
-	return Sub(ReduceSum(Mul(scores, loss.Indicator(scores, chosen)), 1), loss.LogSumFinite(scores))
+	return Sub(nn.ScoreOf(scores, chosen), nn.LogSum(scores))
 }
 
 // vectors gives a row for each thing that can be pushed: each label open and then closing, each leaf, and each composition.

@@ -11,7 +11,7 @@ import (
 type Spans interface {
 	// Build gives each word what it adds to the hidden layer of a span that starts with it, and then what it adds to one
 	// that ends with it. It also gives that layer's activation.
-	Build(b *model.Builder, words nn.Encoder) (ends nn.Encoder, activation func(*Node) *Node)
+	Build(b *model.Builder, words nn.Encoder) (ends nn.Encoder, activation nn.Activation)
 }
 
 // Ends reads the words i to j as tanh(W·(h[i] ⊕ h[j]) + b), as in Zhang's chapter.
@@ -29,12 +29,12 @@ func init() {
 }
 
 // Build declares W and b.
-func (s Ends) Build(b *model.Builder, words nn.Encoder) (nn.Encoder, func(*Node) *Node) {
-	return nn.Linear(b.Network, "ends", words, 2*s.Hidden, nil), Tanh
+func (s Ends) Build(b *model.Builder, words nn.Encoder) (nn.Encoder, nn.Activation) {
+	return nn.Linear(b.Network, "ends", words, 2*s.Hidden, nil), nn.TanhActivation
 }
 
 // Build declares W and b.
-func (s Differences) Build(b *model.Builder, words nn.Encoder) (nn.Encoder, func(*Node) *Node) {
+func (s Differences) Build(b *model.Builder, words nn.Encoder) (nn.Encoder, nn.Activation) {
 	half := words.Size() / 2
 	if half == 0 {
 		b.Refuse("span=differences needs vectors of two numbers or more")
@@ -48,5 +48,5 @@ func (s Differences) Build(b *model.Builder, words nn.Encoder) (nn.Encoder, func
 		first := Sub(r, p.Neighbour(f, -1, ZerosLike(f)))
 		last := Sub(f, p.Neighbour(r, 1, ZerosLike(r)))
 		return Concatenate([]*Node{Add(first, p.Weights(bias)), last}, 2)
-	}), nn.ReLU
+	}), nn.ReLUActivation
 }

@@ -108,7 +108,7 @@ func (f *Features) uses(attribute string) bool {
 func (f *Features) Any() bool { return len(f.templates) > 0 }
 
 // OfWords gives each word that many scores.
-func (f *Features) OfWords(b *model.Builder, name string, size int) nn.Encoder {
+func (f *Features) OfWords(b *model.Builder, name string, size int) nn.HostEncoder {
 	defer b.Enter(f.settings)()
 	features := nn.Features{Name: name, Size: size, Templates: f.templates, Cutoff: f.settings.Cutoff, Dropout: f.settings.Dropout}
 	return nn.Sparse(b.Network, features, b.Examples)

@@ -33,9 +33,14 @@ func init() {
 }
 
 // Build declares the table.
-func (Table) Build(b *model.Builder, tags []string) func(p *nn.Pass) *Node {
-	table := b.Param("moves", nn.Zero, len(tags), len(tags))
+func (t Table) Build(b *model.Builder, tags []string) func(p *nn.Pass) *Node {
+	table := t.Declare(b, tags)
 	return func(p *nn.Pass) *Node { return p.Weights(table) }
+}
+
+// Declare gives the table itself.
+func (Table) Declare(b *model.Builder, tags []string) *nn.Param {
+	return b.Param("moves", nn.Zero, len(tags), len(tags))
 }
 
 // Build declares a weight for each feature.

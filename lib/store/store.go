@@ -79,11 +79,11 @@ func stored(ctx context.Context, recipe model.Recipe, c *corpus.Corpus, log io.W
 	if err := recipe.Err(); err != nil {
 		return nil, err
 	}
-	device, err := xla.Open()
+	device, err := xla.Chosen()
 	if err != nil {
 		return nil, err
 	}
-	key := sha256.Sum256([]byte(j.identity + j.code + device.Name + trellis.Fingerprint()))
+	key := sha256.Sum256([]byte(j.identity + j.code + device + trellis.Fingerprint()))
 	j.dir, err = cache.Path("store", folderName.ReplaceAllString(recipe.Preset, "_")+"-"+hex.EncodeToString(key[:10]))
 	return j, err
 }

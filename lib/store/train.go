@@ -68,7 +68,7 @@ func (j *job) train(ctx context.Context, from *train.Checkpoint) (m *model.Model
 
 // describe fills in what is known of a run before its first step.
 func (j *job) describe(run *result.Run) error {
-	device, err := xla.Open()
+	device, err := xla.Chosen()
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (j *job) describe(run *result.Run) error {
 	run.Corpus = j.corpus.Name
 	run.Synthetic = j.corpus.Synthetic
 	run.DataHash = j.dataHash
-	run.Device = device.Name
+	run.Device = device
 	run.Hardware = machine.Describe()
 	run.Threads = machine.Threads()
 	run.Commit = trellis.Commit()

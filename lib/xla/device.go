@@ -12,6 +12,8 @@ import (
 	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	gomlxla "github.com/gomlx/gomlx/backends/xla"
+
+	"github.com/trellis/trellis/lib/xla/kernel"
 )
 
 // A Device is the processor that programs run on.
@@ -19,6 +21,8 @@ type Device struct {
 	Name    string // "cpu" or "cuda"
 	Plugin  string // the plugin's file
 	backend backends.Backend
+
+	hasKernels bool
 }
 
 // Backend is the device as GoMLX's own functions take it.
@@ -28,6 +32,15 @@ func (d *Device) Backend() backends.Backend { return d.backend }
 // or "xla:" and the absolute path of a plugin, with GoMLX's options after commas. Without that variable it is
 // the GPU if there is one and InstallCUDA has run, and otherwise the CPU.
 func Open() (*Device, error) { return openOnce() }
+
+// Chosen names the device that Open gives, "cpu" or "cuda", without loading it.
+func Chosen() (string, error) {
+	device, _, err := choose(os.Getenv("GOMLX_BACKEND"))
+	if device != nil { // A model that runs no graph can do without the plugin.
+		return device.Name, nil
+	}
+	return "", err
+}
 
 var openOnce = sync.OnceValues(func() (*Device, error) {
 	device, options, err := choose(os.Getenv("GOMLX_BACKEND"))
@@ -40,6 +53,12 @@ var openOnce = sync.OnceValues(func() (*Device, error) {
 	var client pjrt.NamedValuesMap
 	if device.Name == "cpu" {
 		client = tuneCPU()
+		if err := device.extendCPU(); err != nil {
+			return nil, err
+		}
+		if err := device.UseKernels(cmp.Or(os.Getenv(kernelsVariable), kernel.Chosen())); err != nil {
+			return nil, fmt.Errorf("%s: %w", kernelsVariable, err)
+		}
 	}
 	device.backend, err = gomlxla.NewWithOptions(device.Plugin+","+options, client)
 	if err != nil {
@@ -77,7 +96,7 @@ func choose(request string) (device *Device, options string, err error) {
 		return nil, "", fmt.Errorf("GOMLX_BACKEND=%s: the plugin must be cpu, cuda or an absolute path", request)
 	}
 	if !exists(device.Plugin) {
-		return nil, "", fmt.Errorf("the XLA %s plugin is not at %s: %s", device.Name, device.Plugin, cure)
+		return device, "", fmt.Errorf("the XLA %s plugin is not at %s: %s", device.Name, device.Plugin, cure)
 	}
 	if strings.Contains(device.Plugin, ",") {
 		return nil, "", fmt.Errorf("GoMLX cannot open %s, as its path holds a comma: set TRELLIS_HOME to another folder", device.Plugin)

@@ -1,10 +1,13 @@
 package xla
 
 import (
+	"fmt"
 	"reflect"
 
+	"github.com/gomlx/go-xla/pkg/stablehlo"
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 )
 
 // This file alone reads unexported fields of GoMLX. A test fails when go.mod names another version.
@@ -25,6 +28,35 @@ func paddingOf(node *graph.Node) []backends.PadAxis {
 
 func exposed(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+}
+
+// customCallOperation is the number of stablehlo.custom_call in go-xla's internal list of operations.
+const customCallOperation = 94
+
+// customCall calls a handler of XLA's foreign function interface. GoMLX has no such operation, so this calls a function
+// that has the right shapes and does nothing, and then rewrites that statement.
+func customCall(target string, inputs []*graph.Node, results []shapes.Shape) []*graph.Node {
+	g := inputs[0].Graph()
+	fields := reflect.ValueOf(g).Elem()
+	builder := fields.FieldByName("builder").Elem().Elem()
+	main := exposed(builder.FieldByName("mainFn").Elem().FieldByName("fn")).Interface().(*stablehlo.Function)
+	scalars := exposed(fields.FieldByName("scalars")) // As for a closure, they belong to the function that made them.
+	scalars.Clear()
+	standIn := graph.NewFunction(g, fmt.Sprint(target, len(main.Statements)), func(g *graph.Graph) (zeros []*graph.Node) {
+		for i, x := range inputs {
+			graph.Parameter(g, fmt.Sprint("input", i), x.Shape())
+		}
+		for _, shape := range results {
+			zeros = append(zeros, graph.Zeros(g, shape))
+		}
+		return zeros
+	})
+	scalars.Clear()
+	outputs := standIn.Call(inputs...)
+	call := main.Statements[len(main.Statements)-1]
+	call.OpType = customCallOperation
+	call.Attributes = map[string]any{"call_target_name": target, "api_version": int32(4)}
+	return outputs
 }
 
 // closure is graph.NewClosure with GoMLX's caches of scalars and reducers emptied before and after.

@@ -47,6 +47,21 @@ func (a Array) Floats() ([]float32, error) {
 	return values, a.device.backend.BufferToFlatData(buffer, values)
 }
 
+// Shared gives the memory of an array of float32 itself, if the host can use it in place, or else nil.
+// It lasts until the array is freed, and may be written while no program that reads it is running.
+func (a Array) Shared() ([]float32, error) {
+	if a.device.Name != "cpu" || a.Shape().Size() == 0 {
+		return nil, nil
+	}
+	buffer, err := a.tensor.Buffer(a.device.backend, 0)
+	if err != nil {
+		return nil, err
+	}
+	flat, err := a.device.backend.BufferData(buffer)
+	values, _ := flat.([]float32)
+	return values, err
+}
+
 // Free gives the arrays' memory back. The zero Array needs none.
 func Free(arrays ...Array) {
 	for _, a := range arrays {
@@ -127,6 +142,22 @@ func Download(arrays []Array) ([][]float32, error) {
 	for i, a := range arrays {
 		var err error
 		if values[i], err = a.Floats(); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// Borrow is Download without the copy where the host can read the arrays in place. They must be ready, and must not be
+// freed while the values are in use.
+func Borrow(arrays []Array) ([][]float32, error) {
+	values := make([][]float32, len(arrays))
+	for i, a := range arrays {
+		var err error
+		if values[i], err = a.Shared(); values[i] == nil && err == nil {
+			values[i], err = a.Floats()
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
