@@ -35,7 +35,7 @@ func (m *Model) prepareDev(c *corpus.Corpus) ([]nn.Example, error) {
 	}
 	var err error
 	if m.dev, err = m.prepare(c.Dev); err != nil {
-		return nil, fmt.Errorf("dev %w", err)
+		return nil, fmt.Errorf("the dev set's %w", err)
 	}
 	return m.dev.examples, nil
 }
