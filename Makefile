@@ -58,6 +58,7 @@ test-long: setup ## parse a sentence of 249 words with every constituency parser
 check-full: build test-long ## run the slow checks: very long sentences, lessons and solutions on their real corpora, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
+	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run EveryNeuralHead ./lib/encoder
 	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
 
 update: ## record new flags, settings and JSON fields in api.txt, and rewrite docs/presets.md

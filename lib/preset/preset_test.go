@@ -13,6 +13,7 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
+	"github.com/trellis/trellis/lib/internal/modeltest"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
@@ -30,7 +31,7 @@ func ExampleFind() {
 	p, _ := preset.Find("bilstm")
 	recipe, err := p.Recipe(model.Quick, 1, "loss=sll", "hidden=50")
 	fmt.Println(recipe.Name(), err)
-	// Output: bilstm SLL <nil>
+	// Output: bilstm SLL (hidden=50) <nil>
 }
 
 // trials spread the presets over the tasks and the settings. An untrained model scores under 30 on each.
@@ -45,7 +46,7 @@ var trials = map[string]struct {
 	"ffnn-crf":            {corpus.Segment, 85, "features=bigram"},
 	"tanh-crf":            {corpus.POS, 90, ""},
 	"lstm":                {corpus.POS, 85, ""},
-	"bilstm":              {corpus.Chunk, 90, "layers=2 constrained=true scheme=iob2"},
+	"bilstm":              {corpus.Chunk, 90, "layers=2 constrained=false scheme=iob2"},
 	"encoder-decoder":     {corpus.Chunk, 75, ""},
 	"bilstm-crf":          {corpus.Chunk, 90, "transitions=sparse"},
 	"label-embedding-crf": {corpus.Chunk, 90, ""},
@@ -82,18 +83,19 @@ func TestEveryTaggerLearnsToyAndPredictsAlike(t *testing.T) {
 					return trial.task == corpus.Segment && len(corpus.Characters(s.Words...)) > 48
 				})
 			}
-			settings := strings.Fields("steps=160 batch=288 hidden=32 embedding=16 rate=0.02 dropout=0.1 input-dropout=0.1 " + trial.settings)
+			settings := trial.settings
 			inputs := t.TempDir()
 			for name, content := range map[string][]byte{"NAMES": []byte("PER\tMira\r\nLOC New York\r\n"), "TEXT": text} {
 				must(0, os.WriteFile(filepath.Join(inputs, name), content, 0o600))
-				for i := range settings {
-					settings[i] = strings.Replace(settings[i], "="+name, "="+filepath.Join(inputs, name), 1)
-				}
+				settings = strings.Replace(settings, "="+name, "="+filepath.Join(inputs, name), 1)
 			}
-			trained := must(store.TrainInto(t.Context(), dir, store.Refuse, must(p.Recipe(model.Quick, 1, settings...)), toy, io.Discard))
+			const sizes = "steps=160 batch=288 hidden=32 embedding=16 rate=0.02 dropout=0.1 input-dropout=0.1"
+			recipe := modeltest.Sized(must(p.Recipe(model.Quick, 1)), sizes, settings)
+			trained := must(store.TrainInto(t.Context(), dir, store.Refuse, recipe, toy, io.Discard))
 			must(0, os.RemoveAll(inputs)) // The saved model must carry what it needs of them.
-			if name := must(p.Recipe(model.Quick, 1, "vectors=glove")).Name(); !strings.HasSuffix(name, "(vectors=glove)") {
-				t.Errorf("with GloVe it is named %q", name)
+			withGloVe, err := p.Recipe(model.Quick, 1, "vectors=glove")
+			if (err == nil) != (recipe.Encoder != nil) || err == nil && !strings.HasSuffix(withGloVe.Name(), "(vectors=glove)") {
+				t.Errorf("with GloVe it is named %q (%v)", withGloVe.Name(), err)
 			}
 			if score := trained.Run.Test.Main(); score < trial.least {
 				t.Errorf("it scores %.1f on toy, under %v", score, trial.least)
