@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/encoder"
@@ -67,10 +68,10 @@ func (n Nested) Compare(gold, predicted []corpus.Sentence) (metric.Tally, error)
 
 // Write gives each entity a line, since a column of tags cannot hold them all.
 func (Nested) Write(w io.Writer, s corpus.Sentence) error {
-	text := ""
+	var text strings.Builder
 	for _, span := range s.Entities {
-		text += fmt.Sprintln(span.Start, span.End, span.Label, s.Words[span.Start:span.End])
+		fmt.Fprintln(&text, span.Start, span.End, span.Label, s.Words[span.Start:span.End])
 	}
-	_, err := fmt.Fprintln(w, text)
+	_, err := fmt.Fprintln(w, text.String())
 	return err
 }

@@ -206,9 +206,9 @@ func TestModelsCountsWeightsWithoutADownload(t *testing.T) {
 	if !strings.Contains(text, fmt.Sprintf("[14 numbers a word, %d weights]", weights)) || !strings.Contains(text, "toy (synthetic)") {
 		t.Errorf("got %s", text)
 	}
-	linear := decode[[]sketch](t, succeed(t, "models", "linear-crf", "--json"))[0]
-	if sparse := linear.Tree.Parts[0].Parts[0]; sparse.Slot != "sparse" || sparse.Weights < linear.Weights*9/10 {
-		t.Errorf("the features' weights are not credited to them: %s", linear.Tree)
+	stacked := decode[[]sketch](t, succeed(t, "models", "passos2014", "--json"))[0]
+	if sparse := stacked.Tree.Parts[0].Parts[0]; sparse.Slot != "sparse" || sparse.Weights < stacked.Weights*9/10 {
+		t.Errorf("the features' weights are not credited to them: %s", stacked.Tree)
 	}
 	if _, err := os.Stat(must(cache.Path("data"))); err == nil {
 		t.Error("it fetched data")

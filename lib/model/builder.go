@@ -146,17 +146,18 @@ func (b *Builder) Fit(key, value string) {
 }
 
 // Enter says that what is declared next belongs to a part that the recipe holds, until leave is called.
-// That gives the weights their group, and their place in the model's tree.
+// That gives the weights their group, and their place in the model's tree. A part may be entered again.
 func (b *Builder) Enter(part Part) (leave func()) {
 	outer := b.current
-	b.moveTo(cmp.Or(b.current.unbuilt(part), b.current.root().unbuilt(part), outer))
+	b.moveTo(cmp.Or(outer.holding(part, false), outer.root().holding(part, false), outer.holding(part, true), outer))
 	b.current.built = true
 	return func() { b.moveTo(outer) }
 }
 
-func (n *node) unbuilt(part Part) *node {
+// holding finds a node with that part, among those that have been built or those that have not.
+func (n *node) holding(part Part, built bool) *node {
 	for other := range n.all() {
-		if own, ok := partAs[Part](other); ok && !other.built && reflect.DeepEqual(own, part) {
+		if own, ok := partAs[Part](other); ok && other.built == built && reflect.DeepEqual(own, part) {
 			return other
 		}
 	}

@@ -49,15 +49,16 @@ func (p Part) Sizes() string {
 
 // String writes the tree with a line for each part, indented under the part that holds it.
 func (p Part) String() string {
-	text := p.Title()
+	var text strings.Builder
+	text.WriteString(p.Title())
 	for _, setting := range p.Settings {
-		text += " " + setting.String()
+		text.WriteString(" " + setting.String())
 	}
 	if sizes := p.Sizes(); sizes != "" {
-		text += "  [" + sizes + "]"
+		text.WriteString("  [" + sizes + "]")
 	}
 	for _, part := range p.Parts {
-		text += "\n  " + strings.ReplaceAll(part.String(), "\n", "\n  ")
+		text.WriteString("\n  " + strings.ReplaceAll(part.String(), "\n", "\n  "))
 	}
-	return text
+	return text.String()
 }
