@@ -105,7 +105,7 @@ func TestConcurrentPredictionsEqualSerialOnes(t *testing.T) {
 	} {
 		toy := modeltest.Toy(t, test.layer, 20)
 		m := modeltest.Start(t, test.recipe, toy)
-		sentences := append(toy.Dev[:3:3], corpus.Sentence{Words: toy.Test[0].Words})
+		sentences := slices.Concat(toy.Dev[:3], []corpus.Sentence{{Words: toy.Test[0].Words}})
 		var answers [4][]corpus.Sentence
 		var all errgroup.Group
 		for i := range answers { // The first calls compile, and so race the most.

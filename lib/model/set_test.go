@@ -134,8 +134,8 @@ func TestTheOrderOfSettingsDoesNotMatter(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for text, recipe := range map[string]model.Recipe{
 		"heads=2 hidden=8 encoder=attention characters=cnn spelling=6 head=history beam=2 loss=sll pretrain=4 words.freeze=true head.decay=0 head.rate=0.1": tagger.BiLSTM(model.Quick),
-		"system=arc-hybrid scorer=stack encoder=gru explore=true pretrain=0.5 top=9 layers=2 encoder.layers=3":                                               depparser.Biaffine(model.Quick),
-		"dense=true symbols=4 encoder=cnn dilations=2 sparse=false loss=hinge":                                                                               conparser.Hall2014(model.Quick),
+		"system=arc-hybrid scorer=stack encoder=gru explore=true pretrain=0.5 top=9 layers=2 encoder.layers=3":                                              depparser.Biaffine(model.Quick),
+		"dense=true symbols=4 encoder=cnn dilations=2 sparse=false loss=hinge":                                                                              conparser.Hall2014(model.Quick),
 	} {
 		settings := strings.Fields(text)
 		want := must(recipe.Using(settings...).Identity())

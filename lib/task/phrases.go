@@ -25,13 +25,13 @@ func Phrases(tree *corpus.Tree) []corpus.Span {
 			word++
 			return
 		}
-		label := t.Label
+		labels := []string{t.Label}
 		for len(t.Children) == 1 && len(t.Children[0].Children) > 0 {
 			t = t.Children[0]
-			label += ChainLink + t.Label
+			labels = append(labels, t.Label)
 		}
 		own := len(phrases)
-		phrases = append(phrases, corpus.Span{Start: word, Label: label})
+		phrases = append(phrases, corpus.Span{Start: word, Label: strings.Join(labels, ChainLink)})
 		for _, child := range t.Children {
 			walk(child)
 		}

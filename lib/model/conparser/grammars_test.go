@@ -2,6 +2,7 @@ package conparser_test
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,6 +82,6 @@ func TestWhatCannotWorkIsRefused(t *testing.T) {
 	sentences := treebank.Train
 	modeltest.Refused(t, pcfg, modeltest.Names(), "no annotation for the task constituency")
 	modeltest.Refused(t, pcfg, &corpus.Corpus{Task: corpus.Constituency, Train: sentences[:1]}, "no phrase")
-	treeless := append(sentences[:2:2], corpus.Sentence{Words: []string{"Hi"}})
+	treeless := slices.Concat(sentences[:2], []corpus.Sentence{{Words: []string{"Hi"}}})
 	modeltest.Refused(t, pcfg, &corpus.Corpus{Task: corpus.Constituency, Train: treeless}, "sentence 3 has no")
 }
