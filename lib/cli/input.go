@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +17,7 @@ func inputFlags(cmd *cobra.Command) *corpus.Options {
 			options.Task, err = corpus.ParseTask(name)
 			return err
 		})
-	flags.Func("format", "the files' `format`: columns, conllu, conllx, propbank, props, brackets, text, prose or segmented (default: recognised)",
+	flags.Func("format", "the files' `format`: "+formatNames()+" (default: recognised)",
 		func(name string) (err error) {
 			options.Format, err = corpus.ParseFormat(name)
 			return err
@@ -26,9 +27,22 @@ func inputFlags(cmd *cobra.Command) *corpus.Options {
 			options.Columns, err = corpus.ParseColumns(list)
 			return err
 		})
+	flags.Func("tag-names", "the names of tags that Hugging Face's JSON gives as numbers, as a `list` such as O,B-PER,I-PER",
+		func(list string) error {
+			options.TagNames = strings.Fields(strings.ReplaceAll(list, ",", " "))
+			return nil
+		})
 	flags.StringVar(&options.Encoding, "encoding", "", "the files' encoding, by a `name` such as latin1 or gb18030 (default: UTF-8, or what a byte-order mark says)")
 	flags.IntVar(&options.Skip, "skip", 0, "pass over the first `n` lines of each file, such as a title")
 	return options
+}
+
+func formatNames() string {
+	var names []string
+	for _, format := range corpus.Formats() {
+		names = append(names, string(format))
+	}
+	return strings.Join(names, ", ")
 }
 
 // argumentCount makes too few or too many arguments a usage error that shows the command's form.

@@ -257,7 +257,7 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"no such layer":    {"Mira B-PER\nsings O\n", Options{Task: POS}, []string{"--columns"}},
 		"too many names":   {"Mira B-PER\n", Options{Columns: []Column{WordColumn, POSColumn, NERColumn}}, []string{"3 columns"}},
 		"plain text":       {"Mira sings a song.\nShe does it well, too.\n", Options{Task: NER}, []string{"plain text"}},
-		"json":             {`{"tokens": ["a"], "tags": ["O"]}`, Options{}, []string{"JSON"}},
+		"json":             {`{"sentence": "a", "class": "O"}`, Options{}, []string{"JSON"}},
 		"cycle":            {arcs(2, 1, 0), Options{}, []string{"f:2:", "cycle", "s7"}},
 		"self-loop":        {arcs(0, 2), Options{}, []string{"f:3:", "own head", "s7"}},
 		"head past end":    {arcs(0, 3), Options{}, []string{"f:3:", "past the last", "s7"}},

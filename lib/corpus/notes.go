@@ -53,3 +53,30 @@ func noteIf(when bool, format string, args ...any) string {
 func said(notes ...string) []string {
 	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
+
+// A tally counts what a reader skips or repairs, by kind.
+type tally struct {
+	kinds  []string // in the order met
+	counts map[string]int
+}
+
+func (t *tally) add(kind string, n int) {
+	if n == 0 {
+		return
+	}
+	if t.counts == nil {
+		t.counts = map[string]int{}
+	}
+	if t.counts[kind] == 0 {
+		t.kinds = append(t.kinds, kind)
+	}
+	t.counts[kind] += n
+}
+
+func (t *tally) notes() []string {
+	var notes []string
+	for _, kind := range t.kinds {
+		notes = append(notes, fmt.Sprintf("%s: %d", kind, t.counts[kind]))
+	}
+	return notes
+}

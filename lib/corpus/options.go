@@ -13,6 +13,7 @@ type Options struct {
 	Encoding          string    // a name such as "latin1" or "gb18030"; a byte-order mark overrides it
 	Columns           []Column  // what each column of a column file holds, from the left
 	PredictedEncoding string    // for [ReadPair], that of the predicted file, if it is not Encoding
+	TagNames          []string  // the names of tags that a file of Hugging Face gives as numbers, from 0
 	Skip              int       // lines at the top that are not data
 	Tokeniser         Tokeniser // how to split plain text; "" is Penn for chunks and entities, and Web for the other tasks
 }
@@ -31,11 +32,24 @@ const (
 	Text      Format = "text"      // a sentence a line, to be tokenised
 	Prose     Format = "prose"     // paragraphs, to be split into sentences and tokenised
 	Segmented Format = "segmented" // a sentence a line, split only at white space
+
+	HuggingFace Format = "huggingface" // JSON with tokens and their tags, as the datasets library writes it
+	Doccano     Format = "doccano"     // JSON with texts and the offsets of their spans
+	LabelStudio Format = "labelstudio" // likewise
+	Prodigy     Format = "prodigy"     // likewise
 )
+
+// Formats lists the formats, each of which is both read and written.
+func Formats() []Format {
+	return []Format{
+		Columns, CoNLLU, CoNLLX, PropBank, Props, Brackets, Text, Prose, Segmented,
+		HuggingFace, Doccano, LabelStudio, Prodigy,
+	}
+}
 
 // ParseFormat returns the format of that name, or an error that lists the names.
 func ParseFormat(name string) (Format, error) {
-	return parseName("format", name, []Format{Columns, CoNLLU, CoNLLX, PropBank, Props, Brackets, Text, Prose, Segmented})
+	return parseName("format", name, Formats())
 }
 
 // A Column is what one column of a column file holds.

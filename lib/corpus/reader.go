@@ -154,6 +154,9 @@ func (r *Reader) nextFile() error {
 
 // startsDocument reports whether a record has a document mark above it or, in PropBank, a new document's name.
 func (r *Reader) startsDocument(record *Record) bool {
+	if record.passage != nil {
+		return true
+	}
 	if r.format == PropBank {
 		previous := r.documentName
 		r.documentName = appendFields(nil, record.Lines[record.rows[0]])[0]

@@ -14,6 +14,9 @@ const (
 
 // recognise sets the format, syntax, task and preamble for the file just opened.
 func (r *Reader) recognise() error {
+	if found, err := r.recogniseExchange(); found {
+		return err
+	}
 	if r.purpose == asPrediction && r.recogniseAnswers() {
 		return nil
 	}

@@ -22,6 +22,7 @@ type Record struct {
 	typed     []string // its words, before a tokeniser respelt any
 	spellings []string // the words as a file of trees escapes them
 	markup    Markup
+	passage   *passage          // the text that the sentence is the first of, in a format of offsets
 	tags      map[Task][]string // a column file's chunk and entity tags, in its own scheme
 	gold      Sentence          // the first of two annotations, when read asBoth
 	goldTags  []string

@@ -14,7 +14,6 @@ var unreadLayouts = []struct {
 }{
 	{"the output of predict --k or --json", regexp.MustCompile(rankedTags.String() + "|" + rankedTrees.String() + "|" + analyses.String()),
 		"to score it, give eval the gold file first"},
-	{"JSON", regexp.MustCompile(`\A(\[\s*)?\{\s*"[^"]*"\s*:`), rewriteOrText},
 	{"XML", regexp.MustCompile(`(?i)\A<(\?xml|!doctype)|<enamex `), rewriteOrText},
 	{"brat standoff", regexp.MustCompile(`(?m)^T\d+\t\S+ \d+ \d+(;\d+ \d+)*\t`), rewrite},
 	{"PubTator standoff", regexp.MustCompile(`(?m)^\d+\|t\|.*\n\d+\|a\|`), rewrite},

@@ -10,9 +10,17 @@ import (
 )
 
 // Write writes sentences in a format that [ReadFile] reads back. Columns holds the words and the task's layer,
-// split by tabs, with spans in IOB2. The other formats hold every layer that they have a place for.
+// split by tabs, with spans in IOB2. The other formats hold every layer that they have a place for,
+// but those of annotation tools, which hold the task's spans over the words joined by spaces.
 // A sentence without words, or a word or tag that the format cannot hold, is an error.
 func Write(w io.Writer, format Format, task Task, sentences []Sentence) error {
+	if format.hasOffsets() {
+		passages, err := passagesOf(task, sentences)
+		if err != nil {
+			return err
+		}
+		return writePassages(w, format, passages, false)
+	}
 	for i, s := range sentences {
 		lines, err := sentenceLines(format, task, s, i)
 		if err != nil {
@@ -26,8 +34,11 @@ func Write(w io.Writer, format Format, task Task, sentences []Sentence) error {
 }
 
 func sentenceLines(format Format, task Task, s Sentence, number int) (lines []string, err error) {
+	if err := s.checkLayers(); err != nil {
+		return nil, err
+	}
 	for _, layer := range tasks {
-		if s.Has(layer) || layer == Segment || layer == task && format == Columns || layer == Constituency && format == Brackets {
+		if layer == task && format == Columns || layer == Constituency && format == Brackets {
 			if err := s.checkLayer(layer); err != nil {
 				return nil, err
 			}
@@ -44,6 +55,9 @@ func sentenceLines(format Format, task Task, s Sentence, number int) (lines []st
 		lines, err = joinColumns(roleColumns(s))
 	case Brackets:
 		return []string{s.Tree.over(s.Words)}, nil
+	case HuggingFace:
+		line, err := huggingFaceLine(s)
+		return []string{line}, err
 	case Text, Prose, Segmented:
 		line, err := joinWords(s.Words)
 		return []string{line}, err
@@ -51,6 +65,18 @@ func sentenceLines(format Format, task Task, s Sentence, number int) (lines []st
 		_, err = ParseFormat(string(format))
 	}
 	return append(lines, ""), err
+}
+
+// checkLayers makes sure that s has words, and that each layer that it has fits them.
+func (s Sentence) checkLayers() error {
+	for _, layer := range tasks {
+		if s.Has(layer) || layer == Segment {
+			if err := s.checkLayer(layer); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // checkLayer makes sure that the task's layer fits the words, so that writing it cannot go wrong.

@@ -1,0 +1,61 @@
+package corpus
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// WritePredicted is [Write] for a model's answers that a person is to correct. Label Studio gets them as predictions,
+// and Prodigy as tasks that nobody has accepted yet.
+func WritePredicted(w io.Writer, format Format, task Task, sentences []Sentence) error {
+	if !format.hasOffsets() {
+		return Write(w, format, task, sentences)
+	}
+	passages, err := passagesOf(task, sentences)
+	if err != nil {
+		return err
+	}
+	return writePassages(w, format, passages, true)
+}
+
+// hasOffsets reports whether the format keeps text whole, and its spans as offsets.
+func (f Format) hasOffsets() bool { return f == Doccano || f == LabelStudio || f == Prodigy }
+
+func passagesOf(task Task, sentences []Sentence) ([]*passage, error) {
+	passages := make([]*passage, len(sentences))
+	for i, s := range sentences {
+		err := s.checkLayers()
+		if err == nil {
+			passages[i], err = passageOf(task, s)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("sentence %d: %w", i+1, err)
+		}
+	}
+	return passages, nil
+}
+
+func writePassages(w io.Writer, format Format, passages []*passage, predicted bool) (err error) {
+	lines := make([]string, len(passages))
+	for i, p := range passages {
+		switch format {
+		case Doccano:
+			lines[i], err = doccanoLine(p)
+		case LabelStudio:
+			lines[i], err = labelStudioLine(p, predicted)
+		case Prodigy:
+			lines[i], err = prodigyLine(p, predicted)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if format == LabelStudio {
+		lines = []string{"[", strings.Join(lines, ",\n"), "]"}
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return writeLines(w, lines)
+}
