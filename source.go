@@ -18,7 +18,7 @@ import (
 // which would bring its testdata along.
 //
 //go:embed go.mod data/*.go data/*.tsv data/*/*/*.go internal/*/*.go
-//go:embed lib/*/*.go lib/*/*.tsv lib/*/*/*.go lib/*/*/*.c lib/*/*/*.h lib/*/*/*/*.go
+//go:embed lib/*/*.go lib/*/*.tsv lib/*/*/*.go lib/*/*/*.c lib/*/*/*.h lib/*/*/*/*.go lib/*/*/*/*.s
 var source embed.FS
 
 // unrelated are the folders whose code cannot change a model, because nothing that trains imports them.

@@ -86,10 +86,9 @@ func (c *scaled) backward(z float64) {
 	gradients := 1 / z
 	for t := c.Length - 1; t >= 0; t-- {
 		beta, arriving, scale := c.beta[t*tags:][:tags], c.weights[t*tags:][:tags], 1/c.sums[t]
-		for y, b := range beta {
-			gradients += b * scale
-			arriving[y] *= b * scale
-		}
+		gradients += vec.Sum(beta) * scale
+		vec.Scale(arriving, scale)
+		vec.Mul(arriving, arriving, beta)
 		if t > 0 {
 			vec.MatVec(c.beta[(t-1)*tags:][:tags], c.weights[c.Transition(t, 0, 0):], arriving, tags)
 		}
@@ -123,16 +122,13 @@ func (s Space) Marginals(scores, marginals []float64) (logZ float64, err error) 
 		}
 		clear(pairs)
 		vec.AddVecMat(pairs, leaving[:steps], emissions[(t+1)*tags:], tags)
-		for to, pair := range pairs {
-			if steps == 0 {
-				transitions[row*tags+to] = 0 // never weighed, so it may hold anything
-			}
-			transitions[row*tags+to] *= pair
+		weights := transitions[row*tags:][:tags]
+		if steps == 0 {
+			clear(weights) // never weighed, so they may hold anything
 		}
+		vec.Mul(weights, weights, pairs)
 	}
-	for i := range emissions {
-		emissions[i] = c.alpha[i] * c.beta[i]
-	}
+	vec.Mul(emissions, c.alpha, c.beta)
 	for y := range tags {
 		start[y], stop[y] = emissions[y], emissions[(n-1)*tags+y]
 	}

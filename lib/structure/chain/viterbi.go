@@ -24,8 +24,8 @@ var viterbis = sync.Pool{New: func() any { return new(viterbi) }}
 
 func resize[T any](x []T, n int) []T { return slices.Grow(x[:0], n)[:n] }
 
-// Best is the Viterbi algorithm, tuned: a position costs only as much as the moves that
-// are allowed. It keeps no back-pointers, and finds each again on the way back.
+// Best is the Viterbi algorithm, tuned: with many tags, a position costs only as much as the moves
+// that are allowed. It keeps no back-pointers, and finds each again on the way back.
 func (s Space) Best(scores []float64) (structure.Solution, error) {
 	if s.Length <= 0 || s.Tags <= 0 {
 		return s.Plain().Best(scores)
@@ -43,10 +43,16 @@ func (s Space) Best(scores []float64) (structure.Solution, error) {
 	}
 	for t := 1; t < n; t++ {
 		table := scores[s.Transition(t, 0, 0):]
+		previous := v.chart[(t-1)*tags:][:tags]
+		next := v.chart[t*tags:][:tags]
+		if vec.Vectorised(tags) && (tags <= mostDenseTags || s.PerPosition) {
+			denseStep(next, previous, table, emissions[t*tags:])
+			continue
+		}
 		if t == 1 || s.PerPosition {
 			v.listMoves(table, tags)
 		}
-		v.step(v.chart[t*tags:][:tags], v.chart[(t-1)*tags:][:tags], table, emissions[t*tags:])
+		v.step(next, previous, table, emissions[t*tags:])
 	}
 
 	tag, cost := lead(v.chart[(n-1)*tags:][:tags], stop, 1)
@@ -71,6 +77,18 @@ func lead(costs, scores []float64, stride int) (best int, least float64) {
 		}
 	}
 	return best, least
+}
+
+// mostDenseTags is the number of tags up to which vector instructions try every move sooner than step can skip most.
+const mostDenseTags = 96
+
+// denseStep fills one position of the chart from the one before, by trying every move.
+func denseStep(next, previous, table, emissions []float64) {
+	vec.Fill(next, math.Inf(1))
+	vec.Relax(next, previous, table, len(next))
+	for y, emission := range emissions[:len(next)] {
+		next[y] -= emission
+	}
 }
 
 func (v *viterbi) listMoves(table []float64, tags int) {

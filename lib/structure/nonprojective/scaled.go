@@ -94,9 +94,7 @@ func (e elimination) scaledMarginals(scores, marginals []float64) (logZ float64,
 
 	for d := range n {
 		row := weights[d*side:][:side]
-		for h, gradient := range g[d*side:][:side] {
-			row[h] *= gradient
-		}
+		vec.Mul(row, row, g[d*side:])
 		e.store(marginals, row, d)
 	}
 	for head := range side {

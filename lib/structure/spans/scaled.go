@@ -74,9 +74,10 @@ func (c *scaled) sumLabels(scores, marginals []float64) {
 		return
 	}
 	for span := range c.tops {
-		labels := scores[span*c.Labels:][:c.Labels]
-		c.tops[span] = vec.Max(labels)
-		c.sums[span] = vec.Exp(marginals[span*c.Labels:], labels, c.tops[span])
+		c.tops[span] = vec.Max(scores[span*c.Labels:][:c.Labels])
+	}
+	for span, top := range c.tops { // In a loop of their own, the exponentials need not wait for their maximum.
+		c.sums[span] = vec.Exp(marginals[span*c.Labels:], scores[span*c.Labels:][:c.Labels], top)
 	}
 }
 

@@ -2,6 +2,11 @@ package vec
 
 import "math"
 
+const (
+	round    = 3 << 51 // adding it leaves the nearest integer in the low bits
+	expLimit = 700
+)
+
 // expTable[j] holds the bits of 2^(j/256).
 var expTable = func() (table [256]uint64) {
 	for j := range table {
@@ -18,18 +23,20 @@ var expTable = func() (table [256]uint64) {
 // exp r from its Taylor series. The relative error is below 1e-15.
 func Exp(dst, x []float64, shift float64) (sum float64) {
 	const (
-		round  = 3 << 51 // adding it leaves the nearest integer in the low bits
 		step   = math.Ln2 / 256
 		stepHi = 0x1.62e42feep-9 // few enough bits that k·stepHi is exact
 		stepLo = step - stepHi
 	)
 	dst = dst[:len(x)]
+	if Vectorised(len(x)) {
+		return expAVX2(dst, x, shift)
+	}
 	for i, v := range x {
 		v -= shift
 		var e float64
-		if v > 700 {
+		if v > expLimit {
 			e = math.Inf(1)
-		} else if v >= -700 {
+		} else if v >= -expLimit {
 			k := v*(1/step) + round
 			bits := math.Float64bits(k)
 			k -= round

@@ -21,6 +21,10 @@ func Trusted(leak float64) bool { return leak < 1e-17 }
 // Flush zeroes the marginals that may be due to phantoms alone, so that a part that
 // occurs in no legal structure gets exactly 0.
 func Flush(marginals []float64, leak float64) {
+	if Vectorised(len(marginals)) {
+		zeroUpToAVX2(marginals, 2*leak)
+		return
+	}
 	for i, m := range marginals {
 		if m <= 2*leak {
 			marginals[i] = 0
