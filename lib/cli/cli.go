@@ -12,18 +12,19 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/trellis/trellis/internal/machine"
 )
 
 // Main runs the command line of this process, and exits. Sweeps and Slurm jobs start this same program for their runs.
 func Main() {
-	if os.Getenv("GOGC") == "" { // Most of the heap is weights, which hold no pointers, so collecting it more often costs little.
-		debug.SetGCPercent(50)
+	if os.Getenv("GOGC") == "" {
+		machine.PaceCollector()
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.

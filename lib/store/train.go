@@ -56,6 +56,7 @@ func (j *job) train(ctx context.Context, from *train.Checkpoint) (m *model.Model
 	if err := j.fit(ctx, loop, learner, &m.Run); err != nil {
 		return nil, err
 	}
+	debug.FreeOSMemory() // Nor need the optimiser's state lie beside the copy that is saved.
 	state, err := m.State()
 	if err != nil {
 		return nil, err

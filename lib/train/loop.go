@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"time"
 
@@ -164,6 +165,7 @@ func (r *run) score() error {
 	r.Curve = append(r.Curve, point)
 	if best {
 		r.BestEpoch = point.Epoch
+		r.dropBest()
 		if r.best, err = r.learner.Weights(); err != nil {
 			return err
 		}
@@ -172,4 +174,13 @@ func (r *run) score() error {
 		r.OnEpoch(r.Curve)
 	}
 	return nil
+}
+
+// dropBest frees a large copy of the weights at once, so that the next copy takes its place in memory.
+func (r *run) dropBest() {
+	large := slices.ContainsFunc(r.best, func(a Array) bool { return len(a.Values) > 1<<20 })
+	r.best = nil
+	if large {
+		runtime.GC()
+	}
 }
