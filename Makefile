@@ -21,7 +21,7 @@ TEST_SOME = sh -c 'said=$$(go test "$$@" 2>&1); status=$$?; echo "$$said"; [ $$s
 
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 
-.PHONY: build setup run lab test test-integration test-race test-long check-full update lint bench dist clean help
+.PHONY: build setup run lab test test-integration test-race test-long test-kernels check-full update lint bench dist clean help
 
 build: ## build bin/trellis
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o bin/trellis ./cmd/trellis
@@ -55,7 +55,13 @@ test-race: setup ## run prediction and sweeps under the race detector
 test-long: setup ## parse a sentence of 249 words with every constituency parser
 	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run 249Words ./lib/model/conparser ./lib/structure/rules
 
-check-full: build test-long ## run the slow checks: very long sentences, lessons and solutions on their real corpora, Slurm and installation
+# The second run tests the AVX-512 variant's sizes on any x86 processor. The last needs gcc-aarch64-linux-gnu and qemu-user.
+test-kernels: ## test every variant of the C kernels, under the address sanitiser and on an emulated Arm processor
+	go test -asan ./lib/xla/kernel
+	CGO_CFLAGS='-O2 -Wno-psabi -DTRELLIS_EMULATE_AVX512' go test -asan ./lib/xla/kernel
+	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./lib/xla/kernel
+
+check-full: build test-long test-kernels ## run the slow checks: kernels, very long sentences, lessons and solutions on their real corpora, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
 	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run EveryNeuralHead ./lib/encoder
@@ -64,7 +70,8 @@ check-full: build test-long ## run the slow checks: very long sentences, lessons
 update: ## record new flags, settings and JSON fields in api.txt, and rewrite docs/presets.md
 	go test ./lib/cli -run 'KeepWorking|ManualsPresets' -update
 
-lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH
+lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH, and check the C
+	go build -tags trellis_warnings ./lib/xla/kernel
 	golangci-lint run --build-tags integration ./...
 	go vet -tags integration ./...
 	go vet -tags trellis_cell ./lib/progress

@@ -34,7 +34,7 @@ func TestAdamFollowsItsEquations(t *testing.T) {
 	w, m, v := [2]float64{float64(start[0]), float64(start[2])}, [2]float64{}, [2]float64{}
 	for step := 1.0; step <= 30; step++ {
 		b := NewBatch(alone, examples, nil)
-		b.Rows(&rows, table, []Use{{0, 1}, {1, 1}}, 2)
+		b.Rows(&rows, table, []Use{{Cell: 0, Row: 1}, {Cell: 1, Row: 1}}, 2)
 		must(adam.Step(c, b, 0.1))
 		g := [2]float64{2 * w[0] / 2, 4 * w[1] / 2}
 		clip := min(1, 0.5/math.Hypot(g[0], g[1]))

@@ -6,6 +6,7 @@
 package kernel
 
 /*
+#cgo trellis_warnings CFLAGS: -Wall -Wextra -Werror -Wno-unused-parameter
 #cgo linux LDFLAGS: -ldl -lm -lpthread
 #include <stdlib.h>
 #include "plugin.h"

@@ -111,7 +111,7 @@ INLINE void summarise(const Spans *s, float *scores, long gold, float *row) {
 static void spans_task(void *context, long task) {
 	const Spans *s = context;
 	long count = least(SPANS_AT_ONCE, s->count - task * SPANS_AT_ONCE);
-	long spans[SPANS_AT_ONCE];
+	long spans[SPANS_AT_ONCE] = {0};
 	for (long i = 0; i < count; i++) spans[i] = task * SPANS_AT_ONCE + i;
 	float *layers = trellis_allocate(4 * count * (s->padded_hidden + s->padded_labels));
 	float *scores = layers + count * s->padded_hidden;
@@ -193,7 +193,7 @@ static void spans_gradient_task(void *context, long partition) {
 	const Spans *s = context;
 	float *sums = s->sums + partition * (s->hidden + 1) * s->labels;
 	float *room = trellis_allocate(4 * (SPANS_AT_ONCE * (2 * s->padded_hidden + s->padded_labels) + packed_size(SPANS_AT_ONCE, s->labels)));
-	long spans[SPANS_AT_ONCE];
+	long spans[SPANS_AT_ONCE] = {0};
 	long count = 0;
 	memset(sums, 0, 4 * (s->hidden + 1) * s->labels);
 	for (long span = partition_start(s, partition), end = partition_start(s, partition + 1); span < end; span++) {
