@@ -48,7 +48,7 @@ func (f *File) check(options Options) error {
 	if fault := markedWords(words); fault != "" {
 		switch {
 		case f.Task == Segment:
-			return fmt.Errorf("%s: %s: leave only the words, with spaces between them", f.name, fault)
+			return fmt.Errorf("%s: %s: pass --format wordtag, or leave only the words, with spaces between them", f.name, fault)
 		case options.Format == "" && options.Columns == nil:
 			return fmt.Errorf("%s: %s: take those off or, if the words are meant so, pass --format %s", f.name, fault, f.Format)
 		}

@@ -3,7 +3,10 @@ package corpus
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -67,19 +70,64 @@ func (s *itemSyntax) gather(_ *source, r *Record) error {
 
 func (*itemSyntax) parse(*Record) error { return nil }
 
-// recogniseExchange sets the syntax if the file is in another tool's format: one that the options name, or whose mark it bears.
-func (r *Reader) recogniseExchange() (bool, error) {
-	e := &exchange{task: r.options.Task, tagNames: r.options.TagNames, purpose: r.purpose, labels: r.labels}
-	r.format = r.options.Format
-	r.preamble = r.options.Skip
-	r.task = NER
-	var err error
-	switch {
-	case jsonReaders[r.format] != nil, r.format == "" && opensJSON(r.src, r.preamble):
-		err = r.openJSON(e)
-	default:
-		return false, nil
+// rowSyntax is a format with a word a line, comments that start with #, and a blank line after each sentence.
+type rowSyntax struct{ *exchange }
+
+func (rowSyntax) kind(line, first string) lineKind { return conlluSyntax{}.kind(line, first) }
+
+// columns cuts a record's word lines, at tabs or else at spaces, into at least so many columns.
+func (r *Record) columns(least int) ([][]string, error) {
+	var columns [][]string
+	for i, line := range r.wordLines() {
+		fields := strings.Split(trim(line), "\t")
+		if len(fields) < least || slices.Contains(fields, "") {
+			fields = appendFields(nil, line)
+		}
+		if len(fields) < least {
+			return nil, r.errorf(i, "%.60q has %d columns, but the format has at least %d", line, len(fields), least)
+		}
+		if i == 0 {
+			columns = make([][]string, len(fields))
+		}
+		if len(fields) != len(columns) {
+			return nil, r.errorf(i, "the line has %d columns, but the sentence's first line has %d", len(fields), len(columns))
+		}
+		for k, field := range fields {
+			columns[k] = append(columns[k], trim(field))
+		}
 	}
-	r.task = cmp.Or(r.options.Task, r.task)
-	return true, err
+	return columns, nil
+}
+
+// setHeads checks arcs as CoNLL-U's are checked.
+func (e *exchange) setHeads(r *Record, heads, relations []string) error {
+	word, err := conlluSyntax{task: e.task, purpose: e.purpose, labels: e.labels}.parseHeads(&r.Sentence, heads, relations)
+	if err != nil && e.purpose != asInput {
+		return r.errorf(word, "%v", err)
+	}
+	return nil
+}
+
+// setSpanTags sets the chunks or the entities from tags of any scheme.
+func (e *exchange) setSpanTags(s *Sentence, layer Task, tags []string) error {
+	for i, tag := range tags {
+		var ok bool
+		if tags[i], ok = e.labels.standard(tag); !ok {
+			return fmt.Errorf("%q is not a tag such as B-PER or O: is --task right?", tag)
+		}
+	}
+	_, repairs := Spans(tags)
+	e.add("spans that do not begin with B or S, or lack their E, and are read as conlleval reads them", repairs)
+	s.setSpans(layer, tags)
+	return nil
+}
+
+func repeated(field string, n int) []string { return slices.Repeat([]string{field}, n) }
+
+func numbersFrom(first, n int) []string {
+	numbers := make([]string, n)
+	for i := range numbers {
+		numbers[i] = strconv.Itoa(first + i)
+	}
+	return numbers
 }

@@ -42,14 +42,18 @@ func readGold(path string, options Options, labels *labelBook) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := file.settle(file.Task); err != nil && options.Task != "" {
-		return nil, err
+	return file, file.checkGold(options)
+}
+
+func (f *File) checkGold(options Options) error {
+	if err := f.settle(f.Task); err != nil && options.Task != "" {
+		return err
 	}
-	if file.unread && file.Task == POS && options.Task == "" && options.Columns == nil {
-		return nil, fmt.Errorf("%s: the tags of column %d are of no known kind: if they mark spans, spell them as B-PER, I-PER and O; "+
-			"otherwise name them with --columns, or pass --task pos for those of column %d", file.name, len(file.Columns), slices.Index(file.Columns, POSColumn)+1)
+	if f.unread && f.Task == POS && options.Task == "" && options.Columns == nil {
+		return fmt.Errorf("%s: the tags of column %d are of no known kind: if they mark spans, spell them as B-PER, I-PER and O; "+
+			"otherwise name them with --columns, or pass --task pos for those of column %d", f.name, len(f.Columns), slices.Index(f.Columns, POSColumn)+1)
 	}
-	return file, file.check(options)
+	return f.check(options)
 }
 
 // readFile shows each record to visit, if there is one. The record and its tags are good only until visit returns.

@@ -42,6 +42,10 @@ func filesAt(path string) (paths []string, notes []fileNote, err error) {
 		}
 		return nil
 	})
+	paths, others := bratFiles(paths)
+	if others > 0 {
+		notes = append(notes, fileNote{path, fmt.Sprintf("files that are not read, having no .ann file of brat: %d", others)})
+	}
 	if err == nil && paths == nil {
 		err = fmt.Errorf("the folder %s holds no data files", path)
 	}

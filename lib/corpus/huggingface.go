@@ -113,17 +113,7 @@ func (e *exchange) setTags(s *Sentence, layer Task, given []jsonID, named bool) 
 		s.POS = tags
 		return nil
 	}
-	for i, tag := range tags {
-		var ok bool
-		if tags[i], ok = e.labels.standard(tag); !ok {
-			return fmt.Errorf("%q is not a tag such as B-PER or O; if each word has a tag of its own, pass --task pos", tag)
-		}
-	}
-	if _, repairs := Spans(tags); named {
-		e.add("spans with an ill-formed first or last tag, which are read as conlleval reads them", repairs)
-	}
-	s.setSpans(layer, tags)
-	return nil
+	return e.setSpanTags(s, layer, tags)
 }
 
 // huggingFaceLine writes tags by name, and spans in IOB2.

@@ -151,7 +151,10 @@ func labelStudioLine(p *passage, predicted bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	task := labelStudioTask{ID: jsonID(p.name), Data: map[string]json.RawMessage{"text": []byte(text)}}
+	task := labelStudioTask{Data: map[string]json.RawMessage{"text": []byte(text)}}
+	if isNumber(p.name) {
+		task.ID = jsonID(p.name)
+	}
 	if predicted {
 		task.Predictions = []labelStudioAnnotation{annotation}
 	} else {

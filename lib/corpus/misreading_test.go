@@ -59,8 +59,8 @@ func TestWordsThatHoldMoreAreRefused(t *testing.T) {
 		_, err := ReadFile(write(t, content), Options{})
 		wantError(t, err, want)
 	}
-	_, err := predict(write(t, "Mira/NNP sings/VBZ ./.\n"), POS, guess)
-	wantError(t, err, "word/TAG", "--format text")
+	_, err := predict(write(t, "Mira/np sings/vvz ./y\n"), POS, guess)
+	wantError(t, err, "word/TAG", "--format wordtag", "--format text")
 	named := read(t, "a/b B-X\nc/d O\ne/f O\n", Options{Format: Columns})
 	if named.Sentences[0].Words[0] != "a/b" || len(named.Notes) != 1 {
 		t.Errorf("with the format named, got %+v", named)

@@ -37,13 +37,21 @@ const (
 	Doccano     Format = "doccano"     // JSON with texts and the offsets of their spans
 	LabelStudio Format = "labelstudio" // likewise
 	Prodigy     Format = "prodigy"     // likewise
+	Brat        Format = "brat"        // standoff: NAME.ann beside NAME.txt
+	WebAnno     Format = "webanno"     // TSV 3, which INCEpTION writes too
+	WordTag     Format = "wordtag"     // a sentence a line, as in Mira/NNP sings/VBZ
+	CoNLL2009   Format = "conll2009"   // dependencies, and semantic roles on head words
+	CoNLL2012   Format = "conll2012"   // OntoNotes: tags, trees, entities and semantic roles
+	CoNLLUPlus  Format = "conllup"     // CoNLL-U Plus, which names its columns
+	Stanza      Format = "stanza"      // CoNLL-U with entities in MISC as ner=S-PER; it is read as any CoNLL-U is
+	SpaCy       Format = "spacy"       // likewise, as NE=B-PER
 )
 
 // Formats lists the formats, each of which is both read and written.
 func Formats() []Format {
 	return []Format{
 		Columns, CoNLLU, CoNLLX, PropBank, Props, Brackets, Text, Prose, Segmented,
-		HuggingFace, Doccano, LabelStudio, Prodigy,
+		HuggingFace, Doccano, LabelStudio, Prodigy, Brat, WebAnno, WordTag, CoNLL2009, CoNLL2012, CoNLLUPlus, Stanza, SpaCy,
 	}
 }
 
@@ -98,6 +106,9 @@ func (o Options) checked() (_ Options, err error) {
 		if o.Format, err = ParseFormat(string(o.Format)); err != nil {
 			return o, err
 		}
+	}
+	if o.Format == Stanza || o.Format == SpaCy {
+		o.Format = CoNLLU
 	}
 	if err := o.Tokeniser.check(); err != nil {
 		return o, err

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -20,7 +21,9 @@ func WritePredicted(w io.Writer, format Format, task Task, sentences []Sentence)
 }
 
 // hasOffsets reports whether the format keeps text whole, and its spans as offsets.
-func (f Format) hasOffsets() bool { return f == Doccano || f == LabelStudio || f == Prodigy }
+func (f Format) hasOffsets() bool {
+	return f == Doccano || f == LabelStudio || f == Prodigy || f == Brat
+}
 
 func passagesOf(task Task, sentences []Sentence) ([]*passage, error) {
 	passages := make([]*passage, len(sentences))
@@ -37,6 +40,9 @@ func passagesOf(task Task, sentences []Sentence) ([]*passage, error) {
 }
 
 func writePassages(w io.Writer, format Format, passages []*passage, predicted bool) (err error) {
+	if format == Brat {
+		return errors.New("brat has two files for each text, so it is written to a folder, as convert --out does")
+	}
 	lines := make([]string, len(passages))
 	for i, p := range passages {
 		switch format {
@@ -58,4 +64,18 @@ func writePassages(w io.Writer, format Format, passages []*passage, predicted bo
 		return nil
 	}
 	return writeLines(w, lines)
+}
+
+// joinPassages makes one text with a passage a line.
+func joinPassages(lines []*passage) *passage {
+	whole := &passage{}
+	for _, line := range lines {
+		for _, span := range line.spans {
+			span.Start += len(whole.text)
+			span.End += len(whole.text)
+			whole.spans = append(whole.spans, span)
+		}
+		whole.text = append(append(whole.text, line.text...), '\n')
+	}
+	return whole
 }

@@ -163,6 +163,6 @@ func (r *Reader) startsDocument(record *Record) bool {
 		return r.documentName != previous
 	}
 	return slices.ContainsFunc(record.Lines[:record.rows[0]], func(line string) bool {
-		return strings.Contains(line, docStart) || strings.HasPrefix(line, "# newdoc")
+		return strings.Contains(line, docStart) || strings.HasPrefix(line, "# newdoc") || strings.HasPrefix(line, beginDocument)
 	})
 }

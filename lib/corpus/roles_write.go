@@ -11,9 +11,8 @@ import (
 
 // roleColumns writes the column that names the predicates, then a column for each, in the order of the words.
 func roleColumns(s Sentence) [][]string {
-	frames := slices.SortedStableFunc(slices.Values(s.Frames), func(a, b Frame) int { return a.Predicate - b.Predicate })
 	columns := [][]string{slices.Repeat([]string{"-"}, len(s.Words))}
-	for _, frame := range frames {
+	for _, frame := range s.framesInOrder() {
 		name := cmp.Or(frame.Roleset, strings.Join(strings.Fields(s.Words[frame.Predicate]), "_"))
 		if name == "-" || name == "" {
 			name = "_"

@@ -15,12 +15,9 @@ var unreadLayouts = []struct {
 	{"the output of predict --k or --json", regexp.MustCompile(rankedTags.String() + "|" + rankedTrees.String() + "|" + analyses.String()),
 		"to score it, give eval the gold file first"},
 	{"XML", regexp.MustCompile(`(?i)\A<(\?xml|!doctype)|<enamex `), rewriteOrText},
-	{"brat standoff", regexp.MustCompile(`(?m)^T\d+\t\S+ \d+ \d+(;\d+ \d+)*\t`), rewrite},
+	{"brat standoff without its text", regexp.MustCompile(`(?m)^T\d+\t\S+ \d+ \d+(;\d+ \d+)*\t`), "name it NAME.ann, and put its text in NAME.txt"},
 	{"PubTator standoff", regexp.MustCompile(`(?m)^\d+\|t\|.*\n\d+\|a\|`), rewrite},
-	{"WebAnno TSV", regexp.MustCompile(`(?m)^"?#FORMAT=WebAnno|^\d+-\d+\t\d+-\d+\t`), "export it as CoNLL-2002 or CoNLL-U"},
-	{"CoNLL-2012", regexp.MustCompile(`(?m)^\S+[ \t]+\d+[ \t]+\d+([ \t]+\S+){2}[ \t]+\S*[*-]\S*([ \t]+[^\s*]+){4}[ \t]+[(*]`),
-		"for its roles, cut out the 9th to 11th columns and the last, which leaves PropBank's layout"},
-	{"CoNLL-2009", regexp.MustCompile(`(?m)^\d+([ \t]+\S+){7}([ \t]+(\d+|_)){2}([ \t]+\S+){2}[ \t]+[Y_][ \t]+\S`), "convert it to CoNLL-U"},
+	{"WebAnno TSV that is damaged or older than version 3", regexp.MustCompile(`(?m)^"?#FORMAT=WebAnno|^\d+-\d+\t\d+-\d+\t`), "export it again as TSV 3"},
 }
 
 const (
@@ -41,7 +38,7 @@ func refuseUnread(lines []string) error {
 	unquoted := strings.ReplaceAll(strings.Join(content, " "), `"`, "")
 	if runs := strings.Fields(unquoted); len(runs) >= 2*len(content) {
 		if fault := markedWords(runs); fault != "" {
-			return fmt.Errorf("%s: %s", fault, rewriteOrText)
+			return fmt.Errorf("%s: for Mira/NNP, pass --format wordtag; otherwise %s", fault, rewriteOrText)
 		}
 	}
 	return nil

@@ -22,7 +22,7 @@ type Vectors struct {
 func (v *Vectors) Row(i int) []float32 { return v.Values[i*v.Dim : (i+1)*v.Dim] }
 
 // ReadVectors reads the text form of GloVe, word2vec or fastText vectors, with or without a header line,
-// a title or a row of column names.
+// a title or a row of column names, and word2vec's binary form.
 // It takes the words that keep accepts, or all if keep is nil. To end with no word is an error.
 func ReadVectors(path string, keep func(word string) bool) (*Vectors, error) {
 	src, err := openSource(path, "")
@@ -30,7 +30,17 @@ func ReadVectors(path string, keep func(word string) bool) (*Vectors, error) {
 		return nil, err
 	}
 	defer src.close()
-	src.advice = "vectors must be UTF-8 text, not word2vec's or fastText's binary form"
+	in := bufio.NewReaderSize(src.text, blockBytes)
+	src.text = in
+	start, _ := in.Peek(blockBytes) // A fault shows when the file is read.
+	if words, dim, ok := binaryShape(start); ok {
+		v, err := readBinaryVectors(in, words, dim, keep)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", src.name, err)
+		}
+		return v, nil
+	}
+	src.advice = "vectors must be UTF-8 text or word2vec's binary form; of fastText's files, take the .vec"
 	skipToVectors(src)
 	v := &Vectors{}
 	promised, seen := -1, 0
@@ -140,6 +150,15 @@ func (v *Vectors) add(line string, keep func(string) bool) error {
 
 // Write writes v as word2vec text. It refuses a word that is empty or holds a space, tab or line break.
 func (v *Vectors) Write(w io.Writer) error {
+	return v.write(w, func(line []byte, row []float32) []byte {
+		for _, value := range row {
+			line = strconv.AppendFloat(append(line, ' '), float64(value), 'g', -1, 32)
+		}
+		return line
+	})
+}
+
+func (v *Vectors) write(w io.Writer, appendRow func(line []byte, row []float32) []byte) error {
 	if len(v.Values) != len(v.Words)*v.Dim {
 		return fmt.Errorf("%d values do not make %d vectors of dimension %d", len(v.Values), len(v.Words), v.Dim)
 	}
@@ -147,12 +166,9 @@ func (v *Vectors) Write(w io.Writer) error {
 	fmt.Fprintln(out, len(v.Words), v.Dim)
 	for i, word := range v.Words {
 		if word == "" || strings.ContainsAny(word, " \t\r\n") {
-			return fmt.Errorf("word2vec text cannot hold the word %q", word)
+			return fmt.Errorf("word2vec cannot hold the word %q", word)
 		}
-		line := append(out.AvailableBuffer(), word...)
-		for _, value := range v.Row(i) {
-			line = strconv.AppendFloat(append(line, ' '), float64(value), 'g', -1, 32)
-		}
+		line := appendRow(append(out.AvailableBuffer(), word...), v.Row(i))
 		if _, err := out.Write(append(line, '\n')); err != nil {
 			return err
 		}

@@ -14,7 +14,14 @@ import (
 // but those of annotation tools, which hold the task's spans over the words joined by spaces.
 // A sentence without words, or a word or tag that the format cannot hold, is an error.
 func Write(w io.Writer, format Format, task Task, sentences []Sentence) error {
-	if format.hasOffsets() {
+	switch format {
+	case WebAnno:
+		return writeWebAnno(w, sentences)
+	case CoNLL2012:
+		return writeCoNLL2012(w, sentences)
+	case CoNLLUPlus, Stanza, SpaCy:
+		return writeTreebank(w, format, sentences)
+	case Doccano, LabelStudio, Prodigy, Brat:
 		passages, err := passagesOf(task, sentences)
 		if err != nil {
 			return err
@@ -55,6 +62,11 @@ func sentenceLines(format Format, task Task, s Sentence, number int) (lines []st
 		lines, err = joinColumns(roleColumns(s))
 	case Brackets:
 		return []string{s.Tree.over(s.Words)}, nil
+	case CoNLL2009:
+		lines, err = conll2009Rows(s)
+	case WordTag:
+		line, err := wordTagLine(task, s)
+		return []string{line}, err
 	case HuggingFace:
 		line, err := huggingFaceLine(s)
 		return []string{line}, err
