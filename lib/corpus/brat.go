@@ -93,7 +93,7 @@ func readBratLine(p *passage, line string, counts *tally) error {
 	if trim(line) == "" {
 		return nil
 	}
-	if strings.Contains("REAMN#*", line[:1]) && strings.Contains(line, "\t") {
+	if strings.ContainsAny(line[:1], "REAMN#*") && strings.Contains(line, "\t") {
 		counts.add("relations, events, attributes and notes, which are not read", 1)
 		return nil
 	}

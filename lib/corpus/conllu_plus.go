@@ -120,11 +120,11 @@ func (p *plusSyntax) parse(r *Record) error {
 
 // plusHeader names CoNLL-U's columns, and one more for each layer of spans that the sentences have.
 func plusHeader(layers []Task) string {
-	header := plusMark + " " + standardColumns
+	header := []string{plusMark, standardColumns}
 	for _, layer := range layers {
-		header += " TRELLIS:" + strings.ToUpper(string(layer))
+		header = append(header, "TRELLIS:"+strings.ToUpper(string(layer)))
 	}
-	return header
+	return strings.Join(header, " ")
 }
 
 func plusRows(s Sentence, layers []Task) ([]string, error) {

@@ -48,7 +48,7 @@ func Convert(path string, options Options, to Format) (_ *Conversion, err error)
 	if doubt := c.file.doubts[c.file.Task]; doubt != "" {
 		return nil, fmt.Errorf("%s: %s", c.file.name, doubt)
 	}
-	c.Notes = append(c.file.Notes, said(labels.note())...)
+	c.Notes = slices.Concat(c.file.Notes, said(labels.note()))
 	if whole {
 		c.Notes = slices.DeleteFunc(c.Notes, isAlignmentNote)
 		return c, nil

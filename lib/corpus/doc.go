@@ -4,6 +4,8 @@
 // file for prediction, and [Record.Write] gives each sentence back in the form that it came in.
 // All of them take gzip, bzip2, any line ending, byte-order marks, a folder, and "-" for standard input.
 //
+// The same functions read and write the exports of annotation tools, and [Convert] moves a file from one [Format] to another.
+//
 // A file of bracketed trees gives each sentence a [Tree] under TOP, without traces or function tags.
 //
 // A fault in a file is an error that names the file and the line. Whatever a reader skips or decides

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -61,6 +62,36 @@ func FuzzBrackets(f *testing.F) {
 
 func FuzzSegmented(f *testing.F) {
 	fuzzFormat(f, Segmented, Segment, "我们 喜欢 猫 。\n猫 睡觉\n")
+}
+
+// FuzzOtherTools wants, from any bytes, an error or sentences that are sound, and that no writer panics on.
+func FuzzOtherTools(f *testing.F) {
+	fuzz.Seed(f,
+		`{"text":"Oslo-Bergen 北京. A  b","label":[[0,4,"L"],[5,12,"L"],[3,9,"M"],[16,19,"N"]]}`,
+		`{"text":"ab c d","tokens":[{"start":0,"end":2},{"start":5,"end":6}],"spans":[{"start":0,"end":1,"label":"L"},{"start":1,"end":4,"label":"L"},{"start":4,"end":6,"label":"L"}]}`,
+		`[{"data":{"text":"a b"},"annotations":[{"result":[{"type":"labels","value":{"start":0,"end":1,"text":"a","labels":["L"]}}]}]}]`,
+		`{"tokens":["a"," "],"ner_tags":["B-L","I-L"]}`,
+		webAnnoMark+"\n#T_SP=my.L|value\n#T_RL="+webAnnoDependency+"|DependencyType|BT_\n\n1-1\t0-2\tab\t_\tx\t1-1\n1-1.1\t0-1\ta\tL\t_\t_\n1-1.2\t1-2\tb\tM[1]\t_\t_\n1-2\t3-4\tc\tM[1]\tx\t1-1\n",
+		"1 a _ _ N _ _ _ 2 _ x _ _ _ A0\n2 b _ _ V _ _ _ 0 _ x _ Y b.01 _\n",
+		"d 0 0 a N (TOP(S* - - - - (L(M*) (A0*) -\nd 0 1 b V *)) b 01 - - *) (V*) -\n",
+		plusMark+" ID FORM MISC X:NE\n1-2\tab\tner=S-L\t_\n1\ta\t_\t*\n2\tb\t_\tB-L\n",
+	)
+	f.Fuzz(func(t *testing.T, content string) {
+		path := write(t, content)
+		file, err := ReadFile(path, Options{})
+		if err != nil {
+			wantError(t, err, path)
+			return
+		}
+		for _, s := range file.Sentences {
+			if err := s.checkLayers(); err != nil {
+				t.Fatalf("%+v: %v", s, err)
+			}
+		}
+		for _, format := range Formats() {
+			_ = Write(io.Discard, format, file.Task, file.Sentences)
+		}
+	})
 }
 
 // FuzzText wants the tokenisers and the sentence splitter to keep every character, in order.

@@ -247,7 +247,7 @@ func (w *webAnnoSyntax) parseArcs(r *Record, tokens []webAnnoRow) error {
 
 func webAnnoUnescape(text string) string {
 	return webAnnoEscaped.ReplaceAllStringFunc(text, func(escape string) string {
-		if strings.Contains("tnr", escape[1:]) {
+		if strings.ContainsAny(escape, "tnr") {
 			return " "
 		}
 		return escape[1:]
