@@ -43,7 +43,8 @@ func rootCommand() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(setupCommand(), doctorCommand(), labCommand(), compareCommand(), dataCommand(), convertCommand(), modelsCommand(),
-		trainCommand(), predictCommand(), evalCommand(), inferCommand(), tableCommand(), sweepCommand(), reportCommand(), exportCommand(), assignmentCommand())
+		trainCommand(), predictCommand(), serveCommand(), evalCommand(), errorsCommand(),
+		inferCommand(), tableCommand(), sweepCommand(), reportCommand(), exportCommand(), assignmentCommand())
 	refuseRepeats(root)
 	return root
 }
@@ -58,7 +59,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
-		if slices.Contains([]string{"predict", "eval", "infer", "stats", "convert"}, cmd.Name()) {
+		if slices.Contains([]string{"predict", "eval", "errors", "infer", "stats", "convert"}, cmd.Name()) {
 			signal.Reset() // These have nothing to save, and may be waiting for standard input.
 		}
 		return err

@@ -20,15 +20,16 @@ func evalCommand() *cobra.Command {
 		Long: `Score predictions as the shared tasks' scripts do.
 
 PRED is anything that predict writes, and the task is the one that it answers. With one file, the last column is
-the prediction and the earlier one of its kind is the gold.
+the prediction and the earlier one of its kind is the gold. With --model there is no PRED: the model predicts GOLD.
 Chunks and entities print conlleval's report, semantic roles that of the CoNLL-2005 scorer,
 dependencies that of conll18_ud_eval.py, and phrase trees that of EVALB. Notes on standard error give the rule.`,
-		Example: "  trellis eval --task ner gold.conll predicted.conll\n  trellis predict run test.txt | trellis eval - --json",
+		Example: "  trellis eval --task ner gold.conll predicted.conll\n  trellis predict run test.txt | trellis eval - --json\n  trellis eval --model run test.conll",
 		Args:    argumentCount(1, 2),
 	}
 	options, flags := inputFlags(cmd), cmd.Flags()
 	asJSON := flags.Bool("json", false, "print one JSON value")
 	flags.StringVar(&options.PredictedEncoding, "pred-encoding", "", "the encoding of PRED, by `name`, if it is not that of --encoding; predict writes utf-8")
+	dir := flags.String("model", "", "score the model in this run's `folder` on GOLD")
 	var rule metric.Options
 	flags.BoolVar(&rule.Strict, "strict", false, "count only the spans that keep to the tag scheme, where conlleval repairs the others")
 	flags.BoolVar(&rule.SkipPunctuation, "no-punctuation", false, "score dependencies without punctuation")
@@ -53,7 +54,7 @@ dependencies that of conll18_ud_eval.py, and phrase trees that of EVALB. Notes o
 		if gold == "-" && predicted == "-" {
 			return usageError{errors.New("only one of GOLD and PRED can be standard input")}
 		}
-		pair, err := corpus.ReadPair(gold, predicted, *options)
+		pair, err := pairToScore(gold, predicted, *dir, *options)
 		if err != nil {
 			return err
 		}

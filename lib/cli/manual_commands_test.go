@@ -29,7 +29,7 @@ var shrunk = [][2]string{
 	{`"\$TRELLIS" train .*`, "$0 --profile quick --set epochs=1"},
 	{`"\$TRELLIS" sweep .*`, "$0 --set epochs=1"},
 	{`"\$TRELLIS" report out/wll`, `for loss in wll sll; do "$$TRELLIS" train window --train my.conll --set epochs=1 --set loss=$$loss --out out/$$loss; done; $0`},
-	{`"\$TRELLIS" (lab|setup|compare|data mirror|assignment (release|check|grade)|.* --slurm|.* --run).*`, "$0 --help"},
+	{`"\$TRELLIS" (lab|serve|setup|compare|data mirror|assignment (release|check|grade)|.* --slurm|.* --run).*`, "$0 --help"},
 }
 
 // usersFiles makes a folder with the files that the manual supposes its reader to have.
@@ -60,6 +60,9 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	t.Setenv("TRELLIS", must(os.Executable()))
 	found := 0
 	for _, page := range pages() {
+		if page == howTo { // It has a test of its own.
+			continue
+		}
 		for _, block := range blocks(page, "sh") {
 			found += strings.Count(block, "trellis ")
 		}

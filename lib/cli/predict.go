@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -22,14 +20,19 @@ func predictCommand() *cobra.Command {
 		Use:   "predict DIR [FILE]",
 		Short: "Annotate a file, or standard input, with the model in a run's folder",
 		Long: "An annotated file comes back in its own format with the predictions filled in; a column file gains a column.\n" +
-			"Plain text, a sentence to a line, is tokenised. --json gives probabilities, and --k alternatives.",
+			"Plain text, a sentence to a line, is tokenised. --json gives probabilities, and --k alternatives.\n" +
+			"--to jsonl gives a line for each document, with offsets into its text. An open pipe is answered as its lines come.",
 		Example: `  echo "The old man the boats." | trellis predict out/chunker --k 3`,
 		Args:    cobra.RangeArgs(1, 2),
 	}
 	options := inputFlags(cmd)
 	cmd.Flags().IntVar(&k, "k", 1, fmt.Sprintf("list the `n` best answers for each sentence, up to %d, with their probabilities", model.MostAnswers))
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array with an analysis for each sentence")
+	documents := addDocumentFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := documents.check(cmd); err != nil {
+			return err
+		}
 		if k < 1 || k > model.MostAnswers {
 			return usageError{fmt.Errorf("--k must be at least 1, and the limit is %d", model.MostAnswers)}
 		}
@@ -41,6 +44,9 @@ func predictCommand() *cobra.Command {
 		if options.Task != "" && options.Task != task {
 			return fmt.Errorf("the model in %s does the task %s, not %s", args[0], task, options.Task)
 		}
+		if documents.asked() {
+			return documents.write(cmd, m, append(args, "-")[1], *options)
+		}
 		options.Task = task
 		options.Tokeniser = cmp.Or(options.Tokeniser, m.Run.Tokeniser)
 		reader, err := corpus.Open(append(args, "-")[1], *options)
@@ -48,7 +54,7 @@ func predictCommand() *cobra.Command {
 			return err
 		}
 		defer reader.Close()
-		out := bufio.NewWriter(cmd.OutOrStdout())
+		out := cmd.OutOrStdout() // Unbuffered, as the writer of a pipe may be waiting for each answer.
 		switch {
 		case asJSON:
 			err = predict.WriteAnalyses(cmd.Context(), out, m, reader, k)
@@ -60,7 +66,7 @@ func predictCommand() *cobra.Command {
 		for _, note := range slices.Concat(reader.Notes(), m.Notes()) {
 			fmt.Fprintln(cmd.ErrOrStderr(), note)
 		}
-		return errors.Join(err, out.Flush())
+		return err
 	}
 	return cmd
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/trellis/trellis/lib/model"
+	"github.com/trellis/trellis/lib/predict"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
 )
@@ -29,6 +30,7 @@ var update = flag.Bool("update", false, "add what is new to api.txt, and rewrite
 func TestCommandsKeepWorking(t *testing.T) {
 	presets := preset.List()
 	now := slices.Concat(commandLines(rootCommand()), presetLines(presets),
+		jsonLines("json document ", reflect.TypeFor[predict.Document](), nil),
 		jsonLines("json run ", reflect.TypeFor[result.Run](), nil),
 		jsonLines("json analysis ", reflect.TypeFor[result.Analysis](), nil))
 	recorded := strings.Split(strings.TrimSpace(string(must(os.ReadFile(apiFile)))), "\n")

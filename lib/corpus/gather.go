@@ -90,6 +90,9 @@ func (r *Reader) trailingLines(syntax lineSyntax) int {
 	}
 	blank := 0
 	for i, size := 0, 0; ; i++ {
+		if r.src.wouldWait(i, sentencePatience) {
+			return blank
+		}
 		line, ok := r.src.peek(i)
 		if !ok {
 			return i

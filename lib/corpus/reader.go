@@ -149,6 +149,9 @@ func (r *Reader) nextFile() error {
 	}
 	r.src, r.paths = src, r.paths[1:]
 	r.document, r.documentName = 0, ""
+	if r.purpose == asInput {
+		src.listen()
+	}
 	return r.recognise()
 }
 

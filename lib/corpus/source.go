@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,9 +32,10 @@ type source struct {
 
 	file    *os.File
 	text    io.Reader
-	decoded bool   // from another encoding, whose decoder turns invalid bytes into U+FFFD
-	advice  string // what to do about invalid bytes
-	binary  bool   // the block in hand has zero bytes side by side, as UTF-16 has not
+	pipe    *text.Pipe // text, if its writer may be waiting for answers
+	decoded bool       // from another encoding, whose decoder turns invalid bytes into U+FFFD
+	advice  string     // what to do about invalid bytes
+	binary  bool       // the block in hand has zero bytes side by side, as UTF-16 has not
 	change  func(string) string
 	ahead   []string
 	pending []byte // read, but not yet split into lines
@@ -82,7 +84,18 @@ func (s *source) hasExtension(extension string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".bz2"), extension)
 }
 
+// listen lets the source tell when the writer of a pipe has paused. It does nothing to a regular file.
+func (s *source) listen() {
+	if text.IsPipe(cmp.Or(s.file, os.Stdin)) {
+		s.pipe = text.NewPipe(s.text)
+		s.text = s.pipe
+	}
+}
+
 func (s *source) close() {
+	if s.pipe != nil {
+		s.pipe.Close()
+	}
 	if s.file != nil {
 		s.file.Close()
 	}
@@ -120,6 +133,9 @@ func (s *source) sample(skip, n int) []string {
 	}
 	taken := 0
 	for size := 0; taken < n && size < sampleBytes; taken++ {
+		if taken > 0 && s.wouldWait(skip+taken, formatPatience) && len(contentOf(s.ahead[skip:])) > 0 {
+			break
+		}
 		line, ok := s.peek(skip + taken)
 		if !ok {
 			break

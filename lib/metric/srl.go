@@ -60,7 +60,10 @@ func (r *SRLReport) add(gold, predicted corpus.Sentence) {
 }
 
 // An argument is a label and the ends of its pieces, written out so that arguments compare with ==.
-type argument struct{ label, pieces string }
+type argument struct {
+	label, pieces string
+	start, end    int // of the first piece
+}
 
 func arguments(frame corpus.Frame) []argument {
 	var all []argument
@@ -73,7 +76,7 @@ func arguments(frame corpus.Frame) []argument {
 			continue
 		}
 		latest[label] = len(all)
-		all = append(all, argument{label, piece})
+		all = append(all, argument{label, piece, span.Start, span.End})
 	}
 	return all
 }

@@ -2,6 +2,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,29 +15,16 @@ import (
 	"github.com/trellis/trellis/lib/task"
 )
 
-// chunkTokens is about how many words of a stream are in memory at once.
-const chunkTokens = 20_000
-
 // inChunks answers a reader's sentences a chunk at a time, and writes each answer in turn.
+// A chunk ends early when the writer of a pipe pauses.
 func inChunks[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus.Sentence) ([]T, error), write func(*corpus.Record, T) error) error {
-	for more := true; more; {
-		var records []*corpus.Record
-		var sentences []corpus.Sentence
-		for tokens := 0; tokens < chunkTokens; {
-			record, err := r.Next()
-			if errors.Is(err, io.EOF) {
-				more = false
-				break
-			}
-			if err != nil {
-				return err
-			}
-			records = append(records, record)
-			sentences = append(sentences, record.Sentence)
-			tokens += len(record.Sentence.Words) + 1
-		}
+	records := chunk[*corpus.Record]{answer: func(records []*corpus.Record) error {
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		sentences := make([]corpus.Sentence, len(records))
+		for i, record := range records {
+			sentences[i] = record.Sentence
 		}
 		answers, err := answer(sentences)
 		if err != nil {
@@ -47,8 +35,22 @@ func inChunks[T any](ctx context.Context, r *corpus.Reader, answer func([]corpus
 				return err
 			}
 		}
+		return nil
+	}}
+	r.BeforeWaiting(records.flush)
+	defer r.BeforeWaiting(nil)
+	for {
+		record, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return cmp.Or(records.flush(), ctx.Err())
+		}
+		if err != nil {
+			return cmp.Or(records.err, err)
+		}
+		if err := records.add(record, record.Sentence); err != nil {
+			return err
+		}
 	}
-	return nil
 }
 
 // WritePredictions writes a reader's file back in its own format, with the model's predictions filled in.

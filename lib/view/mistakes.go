@@ -35,6 +35,35 @@ func Mistakes(run result.Run) View {
 	return Stack(views...)
 }
 
+// Against shows one gold sentence with the answers of several models, each under its name.
+func Against(task corpus.Task, gold corpus.Sentence, names []string, predicted []corpus.Sentence) View {
+	if len(names) != len(predicted) {
+		return failf("view.Against: there are %d names for %d answers", len(names), len(predicted))
+	}
+	var apart []View
+	var together result.Contrast
+	for i, answer := range predicted {
+		m := result.Mistake{Gold: gold, Predicted: answer}
+		if task == corpus.Dependency || task == corpus.Constituency || task == corpus.SRL {
+			apart = append(apart, Titled(names[i], Mistakes(result.Run{Task: task, Mistakes: []result.Mistake{m}})))
+			continue
+		}
+		own := contrastsOf(task, m)[0]
+		if i == 0 {
+			together = result.Contrast{Words: own.Words, Lines: own.Lines[:1]}
+		}
+		together.Lines = append(together.Lines, result.Reading{Name: names[i], Spans: own.Lines[1].Spans})
+	}
+	if apart != nil {
+		return Beside(apart...)
+	}
+	v := contrastView(together)
+	if v.err != nil {
+		return note("A sentence cannot be drawn: " + v.err.Error())
+	}
+	return v
+}
+
 // scored gives relations without their subtypes, which LAS does not count.
 func scored(relations []string) (bare []string) {
 	for _, relation := range relations {
