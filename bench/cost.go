@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -43,7 +42,7 @@ func meter(ctx context.Context, args []string) error {
 
 // spend runs a command under the meter. With no output, what it prints is dropped.
 func spend(ctx context.Context, output io.Writer, args ...string) (c cost, err error) {
-	fmt.Fprintln(os.Stderr, " ", filepath.Base(args[0]), strings.Join(args[1:min(3, len(args))], " "))
+	fmt.Fprintln(os.Stderr, " ", strings.Join(args[:min(5, len(args))], " "))
 	self, err := os.Executable()
 	if err != nil {
 		return c, err

@@ -32,15 +32,16 @@ type contest struct {
 
 const secondsAFigure = "0.2"
 
-func (b *bench) structures(ctx context.Context) (view.Section, error) {
-	for range b.Rounds {
+func (b *bench) structures(ctx context.Context) error {
+	b.Structures = nil
+	for range b.rounds {
 		ours, _, err := execute[[]timing](ctx, "go", "run", "./bench/structures", "-seconds", secondsAFigure)
 		if err != nil {
-			return view.Section{}, err
+			return err
 		}
 		theirs, _, err := execute[[]timing](ctx, b.python, peer("structures.py"), secondsAFigure)
 		if err != nil {
-			return view.Section{}, err
+			return err
 		}
 		for i, own := range ours {
 			if i == len(b.Structures) {
@@ -53,16 +54,20 @@ func (b *bench) structures(ctx context.Context) (view.Section, error) {
 				}
 			}
 			if fastest.Library == "" {
-				return view.Section{}, fmt.Errorf("no peer has %+v", own.query)
+				return fmt.Errorf("no peer has %+v", own.query)
 			}
 			c := &b.Structures[i]
 			c.Ours, c.Theirs, c.Fastest = append(c.Ours, own.Microseconds), append(c.Theirs, fastest.Microseconds), fastest.Library
 		}
 	}
+	return nil
+}
+
+func (r *record) drawStructures() view.Section {
 	var rows [][]string
 	var labels []string
 	ratios := view.Series{Name: "times as fast"}
-	for _, c := range b.Structures {
+	for _, c := range r.Structures {
 		ours, theirs := median(c.Ours, itself), median(c.Theirs, itself)
 		rows = append(rows, []string{c.Structure, strconv.Itoa(c.Length), c.Query, fmt.Sprintf("%.1f", ours), fmt.Sprintf("%.0f", theirs), c.Fastest, fmt.Sprintf("%.1f", theirs/ours)})
 		labels, ratios.Values = append(labels, fmt.Sprint(c.Structure, " ", c.Length, " ", c.Query)), append(ratios.Values, theirs/ours)
@@ -70,7 +75,7 @@ func (b *bench) structures(ctx context.Context) (view.Section, error) {
 	return view.Section{Title: "Exact inference, in microseconds a sentence", Views: []view.View{
 		view.Grid([]string{"structure", "words", "query", "Trellis", "fastest peer", "which", "times as fast"}, rows),
 		view.Bars("Times as fast as the fastest peer", labels, ratios),
-	}}, nil
+	}}
 }
 
 // A growth is a query's time at two lengths, the second ten times the first.
@@ -83,15 +88,17 @@ type growth struct {
 	Order            int     `json:"order"`
 }
 
-func (b *bench) growth(ctx context.Context) (section view.Section, err error) {
-	if b.Growth, _, err = execute[[]growth](ctx, "go", "run", "./bench/structures", "-growth", "-seconds", secondsAFigure); err != nil {
-		return section, err
-	}
+func (b *bench) growth(ctx context.Context) (err error) {
+	b.Growth, _, err = execute[[]growth](ctx, "go", "run", "./bench/structures", "-growth", "-seconds", secondsAFigure)
+	return err
+}
+
+func (r *record) drawGrowth() view.Section {
 	var rows [][]string
-	for _, g := range b.Growth {
+	for _, g := range r.Growth {
 		rows = append(rows, []string{g.Structure, g.Query, fmt.Sprint(g.Length, " to ", g.LongLength), fmt.Sprintf("%.2f", g.Exponent), strconv.Itoa(g.Order)})
 	}
 	return view.Section{Title: "How time grows with length", Views: []view.View{
 		view.Grid([]string{"structure", "query", "words", "measured exponent", "the algorithm's"}, rows),
-	}}, nil
+	}}
 }

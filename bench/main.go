@@ -1,11 +1,11 @@
 // Command bench times Trellis beside its Python peers: on the same cores, in one run, taking turns.
 // Run it from the top of a clone with "make bench", and run nothing else meanwhile.
-// It prints the medians, and writes them with every round's figures to bench.json, and as a page to index.html.
+// It prints the medians, and writes every round's figures to a record, and a page with charts.
+// A run of some parts leaves the record's other parts as they are.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -15,55 +15,55 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/trellis/trellis/internal/cache"
-	"github.com/trellis/trellis/internal/machine"
 	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/view"
 )
 
-// A bench is one run of the benchmark. Its exported fields are its record.
+// A bench is one run of the benchmark.
 type bench struct {
-	FormatVersion int      `json:"format_version"`
-	Hardware      string   `json:"hardware"`
-	Commit        string   `json:"commit"`
-	Peers         []string `json:"peers"`
-	Rounds        int      `json:"rounds"`
+	record
 
-	Tagger       *training `json:"tagger,omitzero"`
-	Linear       *training `json:"linear,omitzero"`
-	Dependency   *parsing  `json:"dependency,omitzero"`
-	Constituency *parsing  `json:"constituency,omitzero"`
-	Steps        []step    `json:"steps,omitzero"`
-	Scale        []load    `json:"scale,omitzero"`
-	Structures   []contest `json:"structures,omitzero"`
-	Growth       []growth  `json:"growth,omitzero"`
-
-	trellis, python, scratch string
-	epochs                   int
+	trellis, baseline, python string
+	recordPath, scratch       string
+	rounds, epochs, every     int
+	avx2                      bool
 }
 
-// A part measures something, and draws it.
+// A part measures something into the record, and draws it from there.
 type part struct {
 	name    string
-	measure func(*bench, context.Context) (view.Section, error)
+	measure func(*bench, context.Context) error
+	draw    func(*record) view.Section
 }
 
 var parts = []part{
-	{"tagger", (*bench).tagger}, {"linear", (*bench).linear}, {"dependency", (*bench).dependency}, {"constituency", (*bench).constituency},
-	{"steps", (*bench).steps}, {"scale", (*bench).scale}, {"structures", (*bench).structures}, {"growth", (*bench).growth},
+	{"tagger", (*bench).tagger, func(r *record) view.Section { return r.Tagger.section() }},
+	{"linear", (*bench).linear, func(r *record) view.Section { return r.Linear.section() }},
+	{"dependency", (*bench).dependency, func(r *record) view.Section { return r.Dependency.section() }},
+	{"constituency", (*bench).constituency, func(r *record) view.Section { return r.Constituency.section() }},
+	{"steps", (*bench).steps, (*record).drawSteps},
+	{"structures", (*bench).structures, (*record).drawStructures},
+	{"growth", (*bench).growth, (*record).drawGrowth},
+	{"cell", (*bench).cell, (*record).drawCell},
+	{"scale", (*bench).scale, (*record).drawScale},
 }
 
-const allParts = "tagger,linear,dependency,constituency,steps,scale,structures,growth"
+const allParts = "tagger,linear,dependency,constituency,steps,structures,growth,cell,scale"
 
 func main() {
-	b := &bench{FormatVersion: 1, Hardware: machine.Describe(), Peers: requirements}
+	b := new(bench)
 	flag.StringVar(&b.trellis, "trellis", filepath.Join("bin", "trellis"), "the program to time")
+	flag.StringVar(&b.baseline, "baseline", "", "another trellis program, which runs the same commands")
 	flag.StringVar(&b.python, "python", "", "a Python that has the peers (default: install them, some 5 GB, in the cache folder)")
-	flag.IntVar(&b.Rounds, "rounds", 3, "how many times to run each side")
-	flag.IntVar(&b.epochs, "epochs", 4, "the parsers' epochs")
+	flag.IntVar(&b.rounds, "rounds", 3, "how many times to run each side")
+	flag.IntVar(&b.epochs, "epochs", 0, "the epochs of every side (default: each part's own)")
+	flag.IntVar(&b.every, "every", 1, "use only every nth of a part's sentences, to try the benchmark out")
+	flag.BoolVar(&b.avx2, "avx2", false, "hold all sides to AVX2")
+	flag.StringVar(&b.recordPath, "record", filepath.Join("out", "bench", "bench.json"), "the file that the figures are merged into")
 	only := flag.String("only", allParts, "the parts to run")
-	out := flag.String("out", filepath.Join("out", "bench"), "the folder for the results")
+	out := flag.String("out", filepath.Join("out", "bench"), "the folder for the page")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
@@ -79,41 +79,64 @@ func main() {
 	}
 }
 
+// run goes on after a part that fails, and reports all failures at the end.
 func (b *bench) run(ctx context.Context, only []string, out string) (err error) {
-	if b.Rounds < 1 || b.epochs < 2 {
-		return errors.New("-rounds must be at least 1, and -epochs at least 2")
+	if b.rounds < 1 || b.every < 1 || b.epochs < 0 {
+		return errors.New("-rounds, -every and -epochs must be at least 1")
 	}
 	for _, name := range only {
 		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
 			return fmt.Errorf("there is no part %q: the parts are %s", name, allParts)
 		}
 	}
+	if b.record, err = readRecord(b.recordPath); err != nil {
+		return err
+	}
 	if b.python == "" {
 		if b.python, err = installPeers(ctx); err != nil {
 			return err
 		}
 	}
+	now, err := b.prepare(ctx)
+	if err != nil {
+		return err
+	}
 	if b.scratch, err = os.MkdirTemp("", "trellis-bench"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
-	page := view.Page{Title: "Trellis beside its peers", Intro: fmt.Sprintf("%s. Medians of %d rounds, taken in turn.", b.Hardware, b.Rounds)}
+	var failures []error
 	for _, p := range parts {
-		if !slices.Contains(only, p.name) {
-			continue
+		if slices.Contains(only, p.name) && ctx.Err() == nil {
+			if err := b.runPart(ctx, p, now); err != nil {
+				fmt.Fprintf(os.Stderr, "%s failed: %v\n", p.name, err)
+				failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
+			}
 		}
-		section, err := p.measure(b, ctx)
-		if err != nil {
-			return fmt.Errorf("%s: %w", p.name, err)
-		}
-		fmt.Printf("\n%s\n%s\n", section.Title, section.Views[0])
-		page.Sections = append(page.Sections, section)
-		record, err := json.MarshalIndent(b, "", " ")
-		if err != nil {
-			return err
-		}
-		if err := cache.WriteBytes(filepath.Join(out, "bench.json"), append(record, '\n')); err != nil {
-			return err
+	}
+	return errors.Join(append(failures, b.writePage(ctx, out))...)
+}
+
+func (b *bench) runPart(ctx context.Context, p part, now conditions) error {
+	start := time.Now()
+	delete(b.Conditions, p.name)
+	err := p.measure(b, ctx)
+	if err != nil && !errors.Is(err, errLessAccurate) {
+		return err
+	}
+	b.Conditions[p.name] = now
+	section := p.draw(&b.record)
+	fmt.Printf("\n%s\n%s\nThat took %.0f seconds.\n", section.Title, section.Views[0], time.Since(start).Seconds())
+	return errors.Join(err, b.save())
+}
+
+func (b *bench) writePage(ctx context.Context, out string) error {
+	page := view.Page{Title: "Trellis beside its peers", Intro: "Medians of rounds taken in turn."}
+	for _, p := range parts {
+		if c, finished := b.Conditions[p.name]; finished {
+			section := p.draw(&b.record)
+			section.Title += fmt.Sprintf(" (%s, %s)", c.Hardware, c.Kernels)
+			page.Sections = append(page.Sections, section)
 		}
 	}
 	return output.Page.Write(filepath.Join(out, "index.html"), func(w io.Writer) error { return page.WriteHTML(ctx, w) })

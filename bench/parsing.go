@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,28 +13,7 @@ import (
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/corpus"
-	"github.com/trellis/trellis/lib/view"
 )
-
-// A parsing is one preset beside SuPar, both trained on every fourth tree of a treebank and scored on its dev set.
-// A second preset, which has no peer, is trained on all the trees, and only its parsing is timed.
-type parsing struct {
-	Preset        string    `json:"preset"`
-	Settings      string    `json:"settings"`
-	Corpus        string    `json:"corpus"`
-	DataHash      string    `json:"data_hash"`
-	Device        string    `json:"device"`
-	Tokens        int       `json:"tokens"` // in an epoch
-	Ours          []round   `json:"ours"`
-	Theirs        []round   `json:"theirs"`
-	Other         string    `json:"other_preset"`
-	OtherSettings string    `json:"other_settings"`
-	OtherRates    []float64 `json:"other_sentences_per_s"`
-
-	task   corpus.Task
-	format corpus.Format
-	score  string
-}
 
 // The sizes of bench/peers/parsers.py.
 const (
@@ -43,92 +21,66 @@ const (
 	biaffineSizes = spanSizes + " label-size=100"
 )
 
-func (b *bench) dependency(ctx context.Context) (view.Section, error) {
-	b.Dependency = &parsing{
-		Preset: "biaffine", Settings: biaffineSizes, Other: "chen2014", OtherSettings: "vectors=glove steps=300",
-		Corpus: "ewt", task: corpus.Dependency, format: corpus.CoNLLU, score: "LAS",
-	}
-	return b.parsers(ctx, b.Dependency)
+func (b *bench) dependency(ctx context.Context) error {
+	b.Dependency = &race{Preset: "biaffine", Settings: biaffineSizes, Corpus: "ewt", Other: "chen2014", OtherSettings: "vectors=glove steps=300"}
+	return b.parsers(ctx, b.Dependency, corpus.Dependency, corpus.CoNLLU)
 }
 
-func (b *bench) constituency(ctx context.Context) (view.Section, error) {
-	b.Constituency = &parsing{
-		Preset: "span-crf", Settings: spanSizes, Other: "durrett2015", OtherSettings: "vectors=glove steps=20",
-		Corpus: "gum", task: corpus.Constituency, format: corpus.Brackets, score: "F1",
-	}
-	return b.parsers(ctx, b.Constituency)
+func (b *bench) constituency(ctx context.Context) error {
+	b.Constituency = &race{Preset: "span-crf", Settings: spanSizes, Corpus: "gum", Other: "durrett2015", OtherSettings: "vectors=glove steps=20"}
+	return b.parsers(ctx, b.Constituency, corpus.Constituency, corpus.Brackets)
 }
 
-func (b *bench) parsers(ctx context.Context, p *parsing) (section view.Section, err error) {
-	c, err := data.Load(ctx, p.Corpus, p.task, os.Stderr)
+// parsers races SuPar on every fourth training tree, every eighth of the dev set, and every second of the test set.
+func (b *bench) parsers(ctx context.Context, r *race, task corpus.Task, format corpus.Format) error {
+	c, err := data.Load(ctx, r.Corpus, task, os.Stderr)
 	if err != nil {
-		return section, err
+		return err
 	}
 	vectors, err := data.Vectors(ctx, "glove", os.Stderr)
 	if err != nil {
-		return section, err
+		return err
 	}
-	epochs := strconv.Itoa(b.epochs)
-	p.Settings, p.DataHash = p.Settings+" epochs="+epochs, c.Hash()
-	for _, s := range slices.Concat(c.Train, c.Dev) { // Subtypes are not scored, so neither side learns them.
+	c.Train = thin(c.Train, 4)
+	c.Dev = thin(c.Dev, 8)
+	c.Test = thin(c.Test, 2)
+	for _, s := range slices.Concat(c.Train, c.Dev, c.Test) { // Subtypes are not scored, so no side learns them.
 		for i := range s.Relations {
 			s.Relations[i], _, _ = strings.Cut(s.Relations[i], ":")
 		}
 	}
-	var quarter []corpus.Sentence
-	for four := range slices.Chunk(c.Train, 4) {
-		quarter, p.Tokens = append(quarter, four[0]), p.Tokens+len(four[0].Words)
+	f, err := b.writeFiles(c, func(name string, trees []corpus.Sentence) (string, error) {
+		path := filepath.Join(b.scratch, name)
+		return path, cache.Write(path, func(w io.Writer) error { return corpus.Write(w, format, task, trees) })
+	})
+	if err != nil {
+		return err
 	}
-	all, some, dev := filepath.Join(b.scratch, "all"), filepath.Join(b.scratch, "some"), filepath.Join(b.scratch, "dev")
-	for path, trees := range map[string][]corpus.Sentence{all: c.Train, some: quarter, dev: c.Dev} {
-		if err := cache.Write(path, func(w io.Writer) error { return corpus.Write(w, p.format, p.task, trees) }); err != nil {
-			return section, err
-		}
+	r.Epochs = cmp.Or(b.epochs, 3)
+	epochs := strconv.Itoa(r.Epochs)
+	r.Sides = append(b.ourSides(r, f),
+		b.peerSide("SuPar, nn.LSTM", "parsers.py", f, string(task), vectors, epochs, "native"),
+		b.peerSide("SuPar", "parsers.py", f, string(task), vectors, epochs, "default"))
+	if err := b.runRace(ctx, r, f); err != nil {
+		return err
 	}
-	for range b.Rounds {
-		ours, run, err := b.train(ctx, p.Preset, p.Settings, "--task", string(p.task), "--train", some, "--dev", dev)
-		if err != nil {
-			return section, err
-		}
-		p.Device, ours.Score = run.Device, run.Dev.Main()
-		if ours.Sentences, err = b.predictionRate(c.Dev); err != nil {
-			return section, err
-		}
-		theirs, err := b.runPeer(ctx, "parsers.py", string(p.task), some, dev, vectors, epochs)
-		if err := cmp.Or(err, sameAccuracy(ours, theirs)); err != nil {
-			return section, err
-		}
-		p.Ours, p.Theirs = append(p.Ours, ours), append(p.Theirs, theirs)
+	if err := b.timeOther(ctx, r, f); err != nil {
+		return err
 	}
-	// The other's speed hardly depends on its weights, so a few steps do.
-	if _, _, err := b.train(ctx, p.Other, p.OtherSettings, "--task", string(p.task), "--train", all, "--dev", dev); err != nil {
-		return section, err
-	}
-	for range b.Rounds {
-		rate, err := b.predictionRate(c.Dev)
-		if err != nil {
-			return section, err
-		}
-		p.OtherRates = append(p.OtherRates, rate)
-	}
-	return p.section(b.epochs), nil
+	return r.checkAccuracy()
 }
 
-func (p *parsing) section(epochs int) view.Section {
-	row := func(name string, decimals int, figure func(round) float64) []string {
-		return beside(name, decimals, figure, p.Ours, p.Theirs)
+// timeOther trains for a few steps only, since a parser's speed hardly depends on its weights.
+func (b *bench) timeOther(ctx context.Context, r *race, f files) error {
+	if _, err := b.train(ctx, program{path: b.trellis}, r.Other, r.OtherSettings, "--task", string(f.Task), "--train", f.train, "--dev", f.dev); err != nil {
+		return err
 	}
-	rate := func(r round) float64 { return r.stepRate(p.Tokens) }
-	return view.Section{Title: fmt.Sprintf("%s on a quarter of %s, %d epochs, device %s", p.Preset, p.Corpus, epochs, p.Device), Views: []view.View{
-		view.Grid([]string{"", "Trellis", "SuPar", "ratio"}, [][]string{
-			row("tokens a second, compiling included", 0, rate),
-			row("the same, with our dev scoring and checkpoints", 0, func(r round) float64 { return r.rate(p.Tokens) }),
-			row("the same, after the first epoch", 0, func(r round) float64 { return r.steadyRate(p.Tokens) }),
-			row("sentences parsed a second", 0, func(r round) float64 { return r.Sentences }),
-			row("peak memory, MB", 0, func(r round) float64 { return r.Megabytes }),
-			row("dev "+p.score, 2, func(r round) float64 { return r.Score }),
-			{p.Other + ": sentences tagged and parsed a second", fmt.Sprintf("%.0f", median(p.OtherRates, itself)), "", ""},
-		}),
-		view.Bars("Tokens trained a second", []string{"Trellis", "SuPar"}, view.Series{Name: "tokens", Values: []float64{median(p.Ours, rate), median(p.Theirs, rate)}}),
-	}}
+	for range b.rounds {
+		rate, err := b.predictionRate(f.Test)
+		if err != nil {
+			return err
+		}
+		r.OtherRates = append(r.OtherRates, rate)
+	}
+	return nil
 }

@@ -21,27 +21,28 @@ type load struct {
 }
 
 // scale trains for one epoch on a corpus and on ten copies of it, and then tags ever longer files. It has one round.
-func (b *bench) scale(ctx context.Context) (section view.Section, err error) {
+func (b *bench) scale(ctx context.Context) error {
+	b.Scale = nil
 	c, err := data.Load(ctx, "conll2000", corpus.Chunk, os.Stderr)
 	if err != nil {
-		return section, err
+		return err
 	}
-	dev, err := b.writeChunks("dev", c.Dev, 1)
+	dev, err := b.writeChunks("dev", thin(c.Dev, b.every))
 	if err != nil {
-		return section, err
+		return err
 	}
+	cold := program{path: b.trellis, cold: true}
 	train := func(path string) (cost, error) {
-		r, _, err := b.train(ctx, "bilstm-crf", taggerSizes+" epochs=1", "--task", "chunk", "--train", path, "--dev", dev)
+		r, err := b.train(ctx, cold, "bilstm-crf", taggerSizes+" epochs=1", "--task", "chunk", "--train", path, "--dev", dev)
 		return cost{Seconds: r.Seconds, Megabytes: r.Megabytes}, err
 	}
-	predict := func(path string) (cost, error) { return spend(ctx, nil, b.trellis, "predict", b.runFolder(), path) }
+	predict := func(path string) (cost, error) { return b.predict(ctx, cold, path) }
 
 	short := slices.DeleteFunc(slices.Clone(c.Train), func(s corpus.Sentence) bool { return len(s.Words) > 10 })[:500]
 	var long corpus.Sentence
 	for _, s := range c.Dev[:80] {
 		long.Words, long.POS = append(long.Words, s.Words...), append(long.POS, s.POS...)
 	}
-	var rows [][]string
 	for _, work := range []struct {
 		name      string
 		sentences []corpus.Sentence
@@ -52,19 +53,26 @@ func (b *bench) scale(ctx context.Context) (section view.Section, err error) {
 		{"tag", short, 200, predict}, {"tag", short, 2000, predict},
 		{"tag", c.Train, 1, predict}, {fmt.Sprintf("tag, with a sentence of %d words", len(long.Words)), slices.Concat([]corpus.Sentence{long}, c.Train), 1, predict},
 	} {
-		path, err := b.writeChunks("input", work.sentences, work.times)
+		sentences := slices.Repeat(thin(work.sentences, b.every), work.times)
+		path, err := b.writeChunks("input", sentences)
 		if err != nil {
-			return section, err
+			return err
 		}
 		spent, err := work.do(path)
 		if err != nil {
-			return section, err
+			return err
 		}
-		l := load{work.name, work.times * len(work.sentences), work.times * tokens(work.sentences), spent.Seconds, spent.Megabytes}
-		b.Scale = append(b.Scale, l)
+		b.Scale = append(b.Scale, load{work.name, len(sentences), tokens(sentences), spent.Seconds, spent.Megabytes})
+	}
+	return nil
+}
+
+func (r *record) drawScale() view.Section {
+	var rows [][]string
+	for _, l := range r.Scale {
 		rows = append(rows, []string{l.Work, fmt.Sprint(l.Sentences), fmt.Sprint(l.Tokens), fmt.Sprintf("%.1f", l.Seconds), fmt.Sprintf("%.0f", l.Megabytes)})
 	}
 	return view.Section{Title: "How the BiLSTM-CRF's time and memory grow with its input", Views: []view.View{
 		view.Grid([]string{"work", "sentences", "tokens", "seconds", "peak MB"}, rows),
-	}}, nil
+	}}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -28,7 +29,8 @@ type step struct {
 	Corpus       string  `json:"corpus"`
 	Milliseconds float64 `json:"milliseconds"`
 	GFlops       float64 `json:"gflops"`
-	ProductRate  float64 `json:"product_gflops"`
+	XLARate      float64 `json:"xla_product_gflops"`
+	KernelRate   float64 `json:"kernel_product_gflops"`
 
 	task corpus.Task
 }
@@ -39,33 +41,45 @@ const (
 	turnsAMedian = 9
 )
 
-func (b *bench) steps(ctx context.Context) (section view.Section, err error) {
+func (b *bench) steps(ctx context.Context) error {
 	b.Steps = []step{
 		{Preset: "bilstm-crf", Settings: taggerSizes, Corpus: "conll2000", task: corpus.Chunk},
 		{Preset: "biaffine", Settings: biaffineSizes, Corpus: "ewt", task: corpus.Dependency},
 		{Preset: "span-crf", Settings: spanSizes, Corpus: "gum", task: corpus.Constituency},
 	}
-	product, err := newProduct()
+	byXLA, err := newProduct(graph.MatMul)
 	if err != nil {
-		return section, err
+		return err
 	}
-	var rows [][]string
+	byKernel, err := newProduct(func(x, w *graph.Node) *graph.Node { return xla.Affine(x, w, nil) })
+	if err != nil {
+		return err
+	}
 	for i := range b.Steps {
-		s := &b.Steps[i]
-		if err := s.measure(ctx, product); err != nil {
-			return section, err
+		if err := b.Steps[i].measure(ctx, byXLA, byKernel, b.every); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (r *record) drawSteps() view.Section {
+	var rows [][]string
+	for _, s := range r.Steps {
 		rows = append(rows, []string{
-			s.Preset, fmt.Sprintf("%.1f", s.Milliseconds), fmt.Sprintf("%.0f", s.GFlops), fmt.Sprintf("%.0f", s.ProductRate), fmt.Sprintf("%.0f%%", 100*s.GFlops/s.ProductRate),
+			s.Preset, fmt.Sprintf("%.1f", s.Milliseconds), fmt.Sprintf("%.0f", s.GFlops), fmt.Sprintf("%.0f", s.XLARate), fmt.Sprintf("%.0f", s.KernelRate),
+			fmt.Sprintf("%.0f%%", 100*s.GFlops/max(s.XLARate, s.KernelRate)),
 		})
 	}
 	return view.Section{Title: "Training steps, beside one large matrix product", Views: []view.View{
-		view.Grid([]string{"preset", "ms a step", "GFLOP/s", "the product's", "share"}, rows),
-	}}, nil
+		view.Grid([]string{"preset", "ms a step", "GFLOP/s", "XLA's product", "our kernel's", "share of the better"}, rows),
+	}}
 }
 
-// newProduct gives the function that multiplies two large matrices, and tells at how many GFLOP/s.
-func newProduct() (func() (float64, error), error) {
+// A product multiplies two large matrices, and tells at how many GFLOP/s.
+type product func() (float64, error)
+
+func newProduct(multiply func(x, w *graph.Node) *graph.Node) (product, error) {
 	device, err := xla.Open()
 	if err != nil {
 		return nil, err
@@ -75,7 +89,7 @@ func newProduct() (func() (float64, error), error) {
 		return nil, err
 	}
 	program, err := device.Compile([]shapes.Shape{matrix.Shape()}, func(x []*graph.Node) []*graph.Node {
-		return []*graph.Node{graph.MatMul(x[0], x[0])}
+		return []*graph.Node{multiply(x[0], x[0])}
 	})
 	return func() (float64, error) {
 		start := time.Now()
@@ -85,11 +99,12 @@ func newProduct() (func() (float64, error), error) {
 	}, err
 }
 
-func (s *step) measure(ctx context.Context, product func() (float64, error)) error {
+func (s *step) measure(ctx context.Context, byXLA, byKernel product, every int) error {
 	c, err := data.Load(ctx, s.Corpus, s.task, os.Stderr)
 	if err != nil {
 		return err
 	}
+	c.Train = thin(c.Train, every)
 	p, err := preset.Find(s.Preset)
 	if err != nil {
 		return err
@@ -107,8 +122,9 @@ func (s *step) measure(ctx context.Context, product func() (float64, error)) err
 		return err
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
-	grids := learner.Batches(recipe.Batch, rng)[:turnsAMedian*stepsATurn]
-	var times, rates, products []float64 // The medians pass over the few steps that compile.
+	grids := learner.Batches(recipe.Batch, rng)
+	grids = grids[:min(len(grids), turnsAMedian*stepsATurn)]
+	var times, rates, xlaRates, kernelRates []float64 // The medians pass over the few steps that compile.
 	for turn := range slices.Chunk(grids, stepsATurn) {
 		for _, grid := range turn {
 			start := time.Now()
@@ -118,13 +134,18 @@ func (s *step) measure(ctx context.Context, product func() (float64, error)) err
 			seconds := time.Since(start).Seconds()
 			times, rates = append(times, 1e3*seconds), append(rates, 1e-9*operations(state, grid)/seconds)
 		}
-		rate, err := product()
-		if err != nil {
+		xlaRate, xlaErr := byXLA()
+		kernelRate, kernelErr := byKernel()
+		if err := errors.Join(xlaErr, kernelErr); err != nil {
 			return err
 		}
-		products = append(products, rate)
+		xlaRates = append(xlaRates, xlaRate)
+		kernelRates = append(kernelRates, kernelRate)
 	}
-	s.Milliseconds, s.GFlops, s.ProductRate = median(times, itself), median(rates, itself), median(products, itself)
+	s.Milliseconds = median(times, itself)
+	s.GFlops = median(rates, itself)
+	s.XLARate = median(xlaRates, itself)
+	s.KernelRate = median(kernelRates, itself)
 	return nil
 }
 

@@ -1,7 +1,7 @@
-"""The CRFsuite peer: L-BFGS with its default settings, over the 19 classic chunking templates.
+"""The CRFsuite peer: a fixed number of passes of one of its algorithms, over the 19 classic chunking templates.
 
-usage: linear.py TRAIN TEST
-Prints one JSON object. The time leaves out reading the files and making the features.
+usage: linear.py TRAIN DEV TEST l2sgd|lbfgs PASSES
+Prints one JSON object. CRFsuite is spared the dev set.
 """
 
 import json
@@ -12,6 +12,7 @@ import time
 import pycrfsuite
 from columns import Sentence, f1, read
 
+PREDICTION_PASSES = 3
 WORD, POS = 0, 1
 # A template is a column, its first offset, and how many neighbours it joins.
 TEMPLATES = [(WORD, -1, 2), (WORD, 0, 2)]
@@ -33,18 +34,23 @@ def features(sentence: Sentence) -> list[list[str]]:
     return rows
 
 
-def main(train_path: str, test_path: str) -> None:
-    trainer, test = pycrfsuite.Trainer(verbose=False), read(test_path)
+def main(train_path: str, test_path: str, algorithm: str, passes: int) -> None:
+    trainer = pycrfsuite.Trainer(algorithm, {"max_iterations": passes}, verbose=False)
     for sentence in read(train_path):
         trainer.append(features(sentence), [t[2] for t in sentence])
     with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
         trainer.train(f"{folder}/model")
-        seconds = time.perf_counter() - start
+        trained_at = time.time()
         tagger = pycrfsuite.Tagger()
         tagger.open(f"{folder}/model")
-        print(json.dumps({"epoch_seconds": [seconds], "score": f1(test, [tagger.tag(features(s)) for s in test])}))
+        test = read(test_path)
+        rate = 0.0
+        for _ in range(PREDICTION_PASSES):
+            start = time.perf_counter()
+            guesses = [tagger.tag(features(s)) for s in test]
+            rate = max(rate, len(test) / (time.perf_counter() - start))
+    print(json.dumps({"trained_at": trained_at, "score": f1(test, guesses), "sentences_per_s": rate}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2])
+    main(sys.argv[1], sys.argv[3], sys.argv[4], int(sys.argv[5]))

@@ -1,13 +1,14 @@
 """The PyTorch peers of the BiLSTM-CRF chunker.
 
-usage: tagger.py TRAIN TEST VECTORS GOAL plain|tuned
-The files have a word, its POS tag and its IOB2 chunk tag on each line. It trains until the test set's F1 reaches GOAL,
-and prints one JSON object.
+usage: tagger.py TRAIN DEV TEST VECTORS EPOCHS plain|tuned
+The files have a word, its POS tag and its IOB2 chunk tag on each line. It scores the dev set after each epoch
+and the test set at the end, and prints one JSON object.
 
 "plain" is nn.LSTM and pytorch-crf, written as a careful user would. "tuned" has batches of one length, which lets
 PyTorch use oneDNN's LSTM; sparse embeddings; cheaper dropout; and the CRF of fast_crf.py.
 """
 
+import functools
 import gzip
 import itertools
 import json
@@ -17,17 +18,19 @@ import sys
 import time
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from columns import Sentence, f1, read
 from fast_crf import FastCRF
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from torchcrf import CRF
 
-MOST_EPOCHS = 12
+PREDICTION_PASSES = 3
 BATCH = 32  # sentences, or as many tokens as they have on average
 
 
+@functools.cache
 def normal(word: str) -> str:
     return re.sub(r"\d", "0", word.lower())
 
@@ -90,32 +93,45 @@ def embeddings(train: list[Sentence], test: list[Sentence], path: str) -> tuple[
     return words, table
 
 
-def main(train_path: str, test_path: str, vectors_path: str, goal: float, tuned: bool) -> None:
+def main(train_path: str, dev_path: str, test_path: str, vectors_path: str, epochs: int, tuned: bool) -> None:
     torch.manual_seed(1)
     random.seed(1)
-    train, test = read(train_path), read(test_path)
-    words, table = embeddings(train, test, vectors_path)
-    pos = {p: i for i, p in enumerate(sorted({t[1] for s in train + test for t in s}))}
-    tags = sorted({t[2] for s in train + test for t in s})
+    train, dev, test = read(train_path), read(dev_path), read(test_path)
+    words, table = embeddings(train, dev + test, vectors_path)
+    pos = {p: i for i, p in enumerate(sorted({t[1] for s in train + dev + test for t in s}))}
+    tags = sorted({t[2] for s in train + dev + test for t in s})
     net = Chunker(table, len(pos), len(tags), tuned)
     dense = [p for p in net.parameters() if not tuned or p is not net.word.weight]
     optimisers: list[torch.optim.Optimizer] = [torch.optim.Adam(dense, 3e-3, fused=True)]
     if tuned:
         optimisers.append(torch.optim.SparseAdam([net.word.weight], 3e-3))
 
-    def code(sentence: Sentence) -> Tensor:
-        return torch.tensor([[words.get(normal(w), 0), pos[p], tags.index(y)] for w, p, y in sentence])
+    tag_codes = {tag: i for i, tag in enumerate(tags)}
+
+    def batch_of(sentences: list[Sentence], members: list[int]) -> Batch:
+        lengths = [len(sentences[i]) for i in members]
+        codes = np.zeros((max(lengths), len(members), 3), np.int64)
+        for lane, i in enumerate(members):
+            codes[: lengths[lane], lane] = [(words.get(normal(w), 0), pos[p], tag_codes[y]) for w, p, y in sentences[i]]
+        return Batch(members, torch.from_numpy(codes), torch.tensor(lengths))
 
     def batches(sentences: list[Sentence], size: int) -> list[Batch]:
-        return [
-            Batch(g, pad_sequence([code(sentences[i]) for i in g]), torch.tensor([len(sentences[i]) for i in g]))
-            for g in group(sentences, size, tuned)
-        ]
+        return [batch_of(sentences, members) for members in group(sentences, size, tuned)]
 
-    training, testing = batches(train, BATCH), batches(test, 4 * BATCH)
-    seconds: list[float] = []
-    score = tagging = 0.0
-    while score < goal and len(seconds) < MOST_EPOCHS:
+    def predict(ready: list[Batch]) -> list[list[str]]:
+        net.eval()
+        guesses: dict[int, list[str]] = {}
+        with torch.inference_mode():
+            for batch in ready:
+                for i, path in zip(batch.sentences, net.crf.decode(*net(batch)), strict=True):
+                    guesses[i] = [tags[y] for y in path]
+        return [guesses[i] for i in range(len(guesses))]
+
+    training = batches(train, BATCH)
+    dev_batches = batches(dev, 4 * BATCH)
+    epoch_seconds = []
+    step_seconds = 0.0
+    for _ in range(epochs):
         net.train()
         random.shuffle(training)
         start = time.perf_counter()
@@ -126,18 +142,31 @@ def main(train_path: str, test_path: str, vectors_path: str, goal: float, tuned:
             nn.utils.clip_grad_norm_(dense, 5)
             for optimiser in optimisers:
                 optimiser.step()
-        seconds.append(time.perf_counter() - start)
+        step_seconds += time.perf_counter() - start
+        print("dev", f1(dev, predict(dev_batches)), file=sys.stderr)
+        epoch_seconds.append(time.perf_counter() - start)
+    trained_at = time.time()
 
-        net.eval()
-        guesses: list[list[str]] = [[] for _ in test]
+    from_words = from_batches = 0.0
+    for _ in range(PREDICTION_PASSES):
         start = time.perf_counter()
-        with torch.inference_mode():
-            for batch in testing:
-                for i, path in zip(batch.sentences, net.crf.decode(*net(batch)), strict=True):
-                    guesses[i] = [tags[y] for y in path]
-        tagging, score = len(test) / (time.perf_counter() - start), f1(test, guesses)
-    print(json.dumps({"epoch_seconds": seconds, "score": score, "sentences_per_s": tagging}))
+        test_batches = batches(test, 4 * BATCH)
+        coded = time.perf_counter()
+        guesses = predict(test_batches)
+        end = time.perf_counter()
+        from_words = max(from_words, len(test) / (end - start))
+        from_batches = max(from_batches, len(test) / (end - coded))
+    figures = {
+        "parameters": sum(p.numel() for p in net.parameters()),
+        "step_tokens_per_s": epochs * sum(map(len, train)) / step_seconds,
+        "epoch_seconds": epoch_seconds,
+        "trained_at": trained_at,
+        "score": f1(test, guesses),
+        "sentences_per_s": from_words,
+        "coded_sentences_per_s": from_batches,
+    }
+    print(json.dumps(figures))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], sys.argv[3], float(sys.argv[4]), sys.argv[5] == "tuned")
+    main(sys.argv[1], sys.argv[2], sys.argv[3], sys.argv[4], int(sys.argv[5]), sys.argv[6] == "tuned")
