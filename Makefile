@@ -74,7 +74,7 @@ lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH, an
 	go build -tags trellis_warnings ./lib/xla/kernel
 	golangci-lint run --build-tags integration ./...
 	go vet -tags integration ./...
-	go vet -tags trellis_cell ./lib/progress
+	go vet -tags trellis_cell ./lib/progress ./internal/echarts
 	ruff check .
 	ruff format --check .
 	mypy

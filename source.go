@@ -23,7 +23,7 @@ var source embed.FS
 
 // unrelated are the folders whose code cannot change a model, because nothing that trains imports them.
 var unrelated = []string{
-	"internal/assets", "internal/browser", "internal/fuzz", "internal/kit",
+	"internal/assets", "internal/browser", "internal/echarts", "internal/fuzz", "internal/kit",
 	"lib/classroom", "lib/cli", "lib/notebook", "lib/report", "lib/study", "lib/view",
 }
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/echarts"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 )
 
@@ -23,8 +24,12 @@ type kernel struct {
 }
 
 // cellFlags link without debugging symbols, which halves the time that a cell takes to start.
-// Their tag makes package progress draw learning curves.
+// Their tag makes package progress draw learning curves, and leaves the drawing of charts to another program.
 const cellFlags = "-ldflags=-s -tags=trellis_cell"
+
+// cellGC makes garbage collections rarer in the go command, the linker and the cell, which mostly end within a second.
+// Package progress undoes it in a cell that trains.
+const cellGC = "400"
 
 func (e environment) findKernel(ctx context.Context) (k kernel, err error) {
 	k.environment = e
@@ -54,7 +59,7 @@ func (k kernel) specPath() string {
 
 // spec is the file that tells Jupyter how to start the kernel. Notebooks hold only its name, so they run from any folder.
 func (k kernel) spec() ([]byte, error) {
-	type variables struct{ PATH, GOFLAGS, GOPROXY, GONOSUMDB, GOWORK string }
+	type variables struct{ PATH, GOFLAGS, GOPROXY, GONOSUMDB, GOWORK, GOGC string }
 	literal := strings.NewReplacer("$", "$$").Replace // Jupyter expands variables in these values.
 	return json.MarshalIndent(struct {
 		Argv          []string  `json:"argv"`
@@ -69,14 +74,14 @@ func (k kernel) spec() ([]byte, error) {
 		// are on disk already, and were checked against go.sum on their way there.
 		Env: variables{
 			PATH:    literal(k.tools()+":"+filepath.Join(k.goRoot, "bin")) + ":${PATH}",
-			GOFLAGS: cellFlags, GOPROXY: "off", GONOSUMDB: "*",
+			GOFLAGS: cellFlags, GOPROXY: "off", GONOSUMDB: "*", GOGC: cellGC,
 		},
 	}, "", " ")
 }
 
 func (k kernel) check() error {
 	installed, err := os.ReadFile(k.specPath())
-	if err != nil || !k.hasTool("gonb") || !k.hasTool("goimports") {
+	if err != nil || !k.hasTool("gonb") || !k.hasTool("goimports") || !k.hasTool(echarts.Tool) {
 		return errors.New("the notebook kernel is not installed: run `trellis setup`")
 	}
 	wanted, err := k.spec()
@@ -97,6 +102,7 @@ func (k kernel) install(ctx context.Context, log io.Writer) error {
 	for _, args := range [][]string{
 		{"mod", "download"},
 		{"install", "github.com/janpfeifer/gonb", "golang.org/x/tools/cmd/goimports"}, // at the versions in go.mod
+		{"install", "-tags=", "./internal/echarts/" + echarts.Tool},
 		// This compiles every package and links none. A fault in one of them is left for the cell that imports it to report.
 		{"list", "-e", "-export", "./..."},
 	} {

@@ -3,6 +3,7 @@
 package progress
 
 import (
+	"runtime/debug"
 	"time"
 
 	"github.com/trellis/trellis/lib/notebook"
@@ -20,7 +21,10 @@ type curve struct {
 	drawn time.Time
 }
 
-func newCurve(run result.Run) Display { return &curve{run: run, show: notebook.Live()} }
+func newCurve(run result.Run) Display {
+	debug.SetGCPercent(100) // The kernel trades memory for a quick start, which a long run cannot afford.
+	return &curve{run: run, show: notebook.Live()}
+}
 
 func (c *curve) Step(float64) {}
 

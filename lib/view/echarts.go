@@ -8,12 +8,9 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/dop251/goja"
-
 	"github.com/trellis/trellis/internal/assets"
+	"github.com/trellis/trellis/internal/echarts"
 )
-
-const echartsScript = "dist/echarts.min.js"
 
 // Install puts ECharts and KaTeX into the cache unless they are there, and reports downloads on log.
 // Drawing a chart installs what it needs anyway, silently.
@@ -41,7 +38,7 @@ func Interactive() View { return interactive(context.Background()) }
 
 // chartScript is ECharts, and the script that brings a page's charts alive with it.
 func chartScript(ctx context.Context) (string, error) {
-	library, err := assets.ECharts.Read(ctx, echartsScript)
+	library, err := assets.ECharts.Read(ctx, echarts.Script)
 	// The parameters hide any module loader from ECharts, which would otherwise not define window.echarts.
 	return "(function(define,exports,module){" + string(library) + "\n}).call(window);\n" + interactiveScript, err
 }
@@ -59,26 +56,8 @@ func interactive(ctx context.Context) View {
 	}{template.CSS(style), template.JS(script)}, "Charts are interactive.")
 }
 
-// An engine runs ECharts inside this process, for one goroutine at a time.
-type engine func(option string, width, height int) (string, error)
-
 // idleEngines are kept, since loading one takes some tenths of a second.
-var idleEngines = make(chan engine, 16)
-
-const (
-	// beforeECharts supplies the little of a browser that ECharts needs in order to write SVG.
-	beforeECharts = "var global=this; function setTimeout(){} function clearTimeout(){}\n"
-	afterECharts  = `
-;(function (option, width, height) {
-	var chart = echarts.init(null, null, {renderer: "svg", ssr: true, width: width, height: height});
-	try {
-		chart.setOption(JSON.parse(option));
-		return chart.renderToSVGString();
-	} finally {
-		chart.dispose();
-	}
-})`
-)
+var idleEngines = make(chan echarts.Engine, 16)
 
 // ECharts adds things for a pointer, which never reaches the inside of an img element, and puts into ids the number of
 // charts that it has drawn. Without them a picture is smaller, and the same each time.
@@ -88,23 +67,13 @@ var (
 	chartNumber     = regexp.MustCompile(`(id="|url\(#)zr\d+-`)
 )
 
-func takeEngine() (draw engine, err error) {
+func takeEngine() (echarts.Engine, error) {
 	select {
-	case draw = <-idleEngines:
+	case draw := <-idleEngines:
 		return draw, nil
 	default:
+		return echarts.New()
 	}
-	library, err := assets.ECharts.Read(context.Background(), echartsScript)
-	if err != nil {
-		return nil, err
-	}
-	vm := goja.New()
-	function, err := vm.RunString(beforeECharts + string(library) + afterECharts)
-	if err != nil {
-		return nil, fmt.Errorf("loading ECharts: %w", err)
-	}
-	err = vm.ExportTo(function, &draw)
-	return draw, err
 }
 
 // chartSVG draws the chart that an ECharts option, in JSON, describes.
