@@ -69,7 +69,8 @@ func (b *bench) linear(ctx context.Context) error {
 		return err
 	}
 	r := &race{Preset: "linear-crf", Settings: "cutoff=1", Epochs: cmp.Or(b.epochs, 3)}
-	r.Sides = append(b.ourSides(r, f)[1:], // It compiles nothing, so it is never cold.
+	r.Sides = b.ourSides(r, f)[1:] // It compiles nothing, so it is never cold.
+	r.Sides = append(r.Sides,
 		b.peerSide("CRFsuite, SGD", "linear.py", f, "l2sgd", strconv.Itoa(r.Epochs)),
 		b.peerSide("CRFsuite, "+lbfgsIterations+" of L-BFGS", "linear.py", f, "lbfgs", lbfgsIterations))
 	b.Linear = r

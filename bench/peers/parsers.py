@@ -41,7 +41,9 @@ def word_line(line: str) -> str:
     return "\t".join(fields)
 
 
-def race(sources: list[str], task: str, vectors_path: str, epochs: int, native: bool, scratch: Path) -> dict[str, object]:
+def race(
+    sources: list[str], task: str, vectors_path: str, epochs: int, native: bool, scratch: Path
+) -> dict[str, object]:
     torch.manual_seed(1)
     arcs = task == "dependency"
     for source, name in zip(sources, ("train", "dev", "test"), strict=True):
@@ -70,7 +72,9 @@ def race(sources: list[str], task: str, vectors_path: str, epochs: int, native: 
     )
     if native:
         loop = parser.model.encoder
-        parser.model.encoder = torch.nn.LSTM(loop.input_size, loop.hidden_size, loop.num_layers, dropout=loop.dropout, bidirectional=True)
+        parser.model.encoder = torch.nn.LSTM(
+            loop.input_size, loop.hidden_size, loop.num_layers, dropout=loop.dropout, bidirectional=True
+        )
     parser.optimizer = torch.optim.Adam(parser.model.parameters(), 2e-3, (0.9, 0.9), 1e-12)
     parser.scheduler = torch.optim.lr_scheduler.ExponentialLR(parser.optimizer, 0.75 ** (1 / 5000))
     training = Dataset(parser.transform, train_path).build(BATCH, BUCKETS, True)
@@ -92,7 +96,11 @@ def race(sources: list[str], task: str, vectors_path: str, epochs: int, native: 
     parser.args.update({"prob": False})
     parser.transform.eval()
     rates = []
-    for batch, buckets in ((BATCH, BUCKETS), (2 * BATCH, BUCKETS // 2), (5 * BATCH, BUCKETS // 4)):  # The fastest counts.
+    for batch, buckets in (
+        (BATCH, BUCKETS),
+        (2 * BATCH, BUCKETS // 2),
+        (5 * BATCH, BUCKETS // 4),
+    ):  # The fastest counts.
         test = Dataset(parser.transform, test_path).build(batch, buckets)
         start = time.perf_counter()
         parser._predict(test.loader)

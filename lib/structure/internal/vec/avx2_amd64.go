@@ -11,6 +11,8 @@ import (
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
 // expConstants are what expAVX2 reads, each in all four lanes: those that are listed, and then 1/i! for i from 0 to 12.
+//
+//nolint:unused // Only assembly reads it.
 var expConstants = func() (vectors [20][lanes]float64) {
 	const ln2Hi = 0x1.62e42feep-1
 	constants := []float64{round, 1 / math.Ln2, ln2Hi, math.Ln2 - ln2Hi, -expLimit, expLimit, math.Inf(1)}
