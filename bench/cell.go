@@ -58,7 +58,7 @@ func (s *stopwatch) Write(line []byte) (int, error) {
 // an edit, so it is compiled and linked. The first run of each does not count, since it may train the model.
 func (b *bench) cell(ctx context.Context) error {
 	b.Cells = []cell{
-		{Work: "print a line", Code: `fmt.Println("a line")`},
+		{Work: "print a line, with the same imports", Code: `fmt.Println("a line")`},
 		{Work: "tag a sentence with a trained model", Code: `tag("We", "book", "a", "room", ".")`},
 	}
 	runs := 1 + runsARound*b.rounds
