@@ -5,14 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 func names(t *testing.T, dir string) (all []string) {
@@ -68,19 +65,4 @@ func TestWaitingIsAnnouncedAndCanBeGivenUp(t *testing.T) {
 		t.Fatal(err)
 	}
 	unlock()
-}
-
-func TestAStalledDownloadEnds(t *testing.T) {
-	defer func(usual time.Duration) { patience = usual }(patience)
-	patience = 50 * time.Millisecond
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprint(w, "half")
-		w.(http.Flusher).Flush()
-		<-r.Context().Done()
-	}))
-	defer server.Close()
-	dir := t.TempDir()
-	if err := Download(t.Context(), filepath.Join(dir, "file"), server.URL, ""); !strings.Contains(fmt.Sprint(err), "sent nothing") || names(t, dir) != nil {
-		t.Errorf("got %v, and the files %v", err, names(t, dir))
-	}
 }

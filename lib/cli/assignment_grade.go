@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/trellis/trellis/internal/machine"
 	"github.com/trellis/trellis/internal/output"
 	"github.com/trellis/trellis/lib/classroom"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
@@ -126,7 +126,7 @@ func assignmentGradeCommand() *cobra.Command {
 	gradingFlags(cmd, &options)
 	cmd.Flags().StringVar(&out, "out", "", "the folder for grades.csv and feedback/ (default: out/NAME-grades)")
 	cmd.Flags().StringVar(&options.User, "user", "", "run students' code as this user, such as nobody; needs root")
-	cmd.Flags().IntVar(&jobs, "jobs", runtime.NumCPU(), "the notebooks to grade at a time")
+	cmd.Flags().IntVar(&jobs, "jobs", machine.Cores(), "the notebooks to grade at a time")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON in place of CSV")
 	return cmd
 }

@@ -7,11 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"slices"
 	"time"
-
-	"github.com/pbnjay/memory"
 
 	"github.com/trellis/trellis"
 	"github.com/trellis/trellis/internal/cache"
@@ -123,12 +120,11 @@ func (r *Runner) dispatch(ctx context.Context, tasks []task, lacking []batch.Run
 		fmt.Fprintf(r.Log, "%d of %d runs need training, for perhaps %.0f minutes in all.\n", len(lacking), total, seconds/60)
 		return nil, cmp.Or(r.submit(ctx, tasks, lacking), ErrDispatched)
 	}
-	device, err := xla.Open()
+	device, err := xla.Chosen()
 	if err != nil {
 		return nil, err
 	}
-	cores := runtime.GOMAXPROCS(0)
-	processes, threads := r.share(len(lacking), cores, memory.TotalMemory(), device.Name)
+	processes, threads := r.share(len(lacking), machine.Cores(), machine.Memory(), device)
 	fmt.Fprintf(r.Log, "%d of %d runs need training, %d at a time, for perhaps %.0f minutes. Ctrl-C stops, and the same command goes on.\n",
 		len(lacking), total, processes, max(seconds/float64(processes), longest)/60)
 	if processes == 1 {

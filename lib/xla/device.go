@@ -50,7 +50,7 @@ var openOnce = sync.OnceValues(func() (*Device, error) {
 	if !intact(device.Plugin) {
 		return nil, fmt.Errorf("the XLA plugin %s is damaged: delete it and run 'trellis setup'", device.Plugin)
 	}
-	var client pjrt.NamedValuesMap
+	client := pjrt.NamedValuesMap{"preallocate": false} // Otherwise the first run takes three quarters of a GPU's memory.
 	if device.Name == "cpu" {
 		client = tuneCPU()
 		if err := device.extendCPU(); err != nil {

@@ -109,8 +109,7 @@ func downloadWheel(ctx context.Context, dir string) (string, error) {
 	output, err := exec.CommandContext(ctx, python, "-m", "pip", "download", "--quiet", "--no-deps",
 		"--only-binary", ":all:", "--dest", dir, wheelRequirement).CombinedOutput()
 	if err != nil {
-		said := strings.TrimSpace(string(output))
-		return "", fmt.Errorf("pip could not download %s (%w); is the network up? %s", wheelRequirement, err, said[strings.LastIndex(said, "\n")+1:])
+		return "", fmt.Errorf("pip could not download %s (%w); is the network up? It said:\n%s", wheelRequirement, err, strings.TrimSpace(string(output)))
 	}
 	files, err := os.ReadDir(dir)
 	for _, file := range files {

@@ -23,11 +23,9 @@ const (
 // what it only reads goes in fixed. The loop has no gradient; see Scan and WithGradient.
 func For(n *Node, direction Direction, state, fixed []*Node, body func(t *Node, state, fixed []*Node) []*Node) []*Node {
 	g := n.Graph()
-	first, end := Const(g, int32(0)), n
-	if direction == Backward {
-		first, end = AddScalar(n, -1), Const(g, int32(-1))
-	}
-	carried := slices.Concat([]*Node{first}, state, fixed, []*Node{end})
+	// The counter always rises from 0 while it is less than n. Only then can XLA count the trips beforehand,
+	// and so spare a GPU's host from waiting at each one.
+	carried := slices.Concat([]*Node{Const(g, int32(0))}, state, fixed, []*Node{n})
 	parameters := func(g *Graph) []*Node {
 		nodes := make([]*Node, len(carried))
 		for i, x := range carried {
@@ -37,13 +35,17 @@ func For(n *Node, direction Direction, state, fixed []*Node, body func(t *Node, 
 	}
 	more := closure(g, func(g *Graph) []*Node {
 		p := parameters(g)
-		return []*Node{NotEqual(p[0], p[len(p)-1])}
+		return []*Node{LessThan(p[0], p[len(p)-1])}
 	})
 	step := closure(g, func(g *Graph) []*Node {
 		p := parameters(g)
-		t, rest := p[0], p[1+len(state):]
+		rest := p[1+len(state):]
+		t := p[0]
+		if direction == Backward {
+			t = Sub(AddScalar(p[len(p)-1], -1), t)
+		}
 		next := body(t, p[1:1+len(state)], rest[:len(fixed)])
-		return slices.Concat([]*Node{Add(t, Const(g, int32(direction)))}, next, rest)
+		return slices.Concat([]*Node{AddScalar(p[0], 1)}, next, rest)
 	})
 	return While(more, step, carried...)[1 : 1+len(state)]
 }

@@ -38,7 +38,7 @@ func newProgramCache(plugin string) (programCache, error) {
 		return programCache{}, err
 	}
 	processor := fmt.Sprintln(runtime.GOARCH, cpuid.CPU.BrandName, cpuid.CPU.Family, cpuid.CPU.Model, cpuid.CPU.FeatureSet(), machine.Threads())
-	compiler := fmt.Sprintln(plugin, file.Size(), file.ModTime().Unix(), os.Getenv("XLA_FLAGS"))
+	compiler := fmt.Sprintln(plugin, file.Size(), file.ModTime().Unix(), cpuFlags())
 	return programCache{folder, processor + compiler, programCacheLimit}, nil
 }
 

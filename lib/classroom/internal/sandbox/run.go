@@ -5,12 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"os"
 	"os/exec"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 )
 
 // An Outcome is a verdict, and what the answer printed while it worked on its last input.
@@ -71,17 +70,14 @@ func (l Limits) breach(pid int, elapsed time.Duration) *Verdict {
 	return nil
 }
 
-// usage reads Linux's account of a process; see proc_pid_stat(5). On other systems both figures are 0.
+// usage is a process's processor time and resident memory. What cannot be read, as of a process that has ended, is 0.
 func usage(pid int) (seconds float64, megabytes int) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	const first, userTicks, systemTicks, residentPages, ticksPerSecond = 3, 14, 15, 24, 100
-	if len(fields) <= residentPages-first {
-		return 0, 0
+	child := process.Process{Pid: int32(pid)}
+	if times, err := child.Times(); err == nil {
+		seconds = times.User + times.System
 	}
-	field := func(number int) int {
-		value, _ := strconv.Atoi(fields[number-first])
-		return value
+	if memory, err := child.MemoryInfo(); err == nil {
+		megabytes = int(memory.RSS >> 20)
 	}
-	return float64(field(userTicks)+field(systemTicks)) / ticksPerSecond, field(residentPages) * os.Getpagesize() >> 20
+	return seconds, megabytes
 }
