@@ -27,6 +27,7 @@ var shrunk = [][2]string{
 	{`(train|sweep)( .*) --set epochs=\d+`, "$1$2"},
 	{`(train .*) --profile \w+`, "$1"},
 	{`"\$TRELLIS" train .*`, "$0 --profile quick --set epochs=1"},
+	{`(train --from .*) --profile quick`, "$1"},
 	{`"\$TRELLIS" sweep .*`, "$0 --set epochs=1"},
 	{`"\$TRELLIS" report out/wll`, `for loss in wll sll; do "$$TRELLIS" train window --train my.conll --set epochs=1 --set loss=$$loss --out out/$$loss; done; $0`},
 	{`"\$TRELLIS" (lab|serve|setup|compare|data mirror|assignment (release|check|grade)|.* --slurm|.* --run).*`, "$0 --help"},

@@ -10,7 +10,6 @@ import (
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/predict"
-	"github.com/trellis/trellis/lib/store"
 )
 
 func predictCommand() *cobra.Command {
@@ -29,6 +28,7 @@ func predictCommand() *cobra.Command {
 	cmd.Flags().IntVar(&k, "k", 1, fmt.Sprintf("list the `n` best answers for each sentence, up to %d, with their probabilities", model.MostAnswers))
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array with an analysis for each sentence")
 	documents := addDocumentFlags(cmd)
+	annotation := addAnnotationFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := documents.check(cmd); err != nil {
 			return err
@@ -36,7 +36,7 @@ func predictCommand() *cobra.Command {
 		if k < 1 || k > model.MostAnswers {
 			return usageError{fmt.Errorf("--k must be at least 1, and the limit is %d", model.MostAnswers)}
 		}
-		m, err := store.Open(args[0])
+		m, err := annotation.open(cmd, args[0])
 		if err != nil {
 			return err
 		}
@@ -56,6 +56,8 @@ func predictCommand() *cobra.Command {
 		defer reader.Close()
 		out := cmd.OutOrStdout() // Unbuffered, as the writer of a pipe may be waiting for each answer.
 		switch {
+		case annotation.uncertain > 0:
+			err = annotation.writeUncertain(cmd, out, m, reader)
 		case asJSON:
 			err = predict.WriteAnalyses(cmd.Context(), out, m, reader, k)
 		case k > 1:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +21,7 @@ import (
 )
 
 type trainFlags struct {
-	data, out                 string
+	data, out, from           string
 	paths                     corpus.Paths
 	input                     *corpus.Options
 	profile                   *model.Profile
@@ -32,17 +33,19 @@ type trainFlags struct {
 func trainCommand() *cobra.Command {
 	var f trainFlags
 	cmd := &cobra.Command{
-		Use:   "train PRESET (--data NAME | --train FILE... [--dev FILE...] [--test FILE...]) --out DIR",
+		Use:   "train (PRESET | --from DIR) (--data NAME | --train FILE... [--dev FILE...] [--test FILE...]) --out DIR",
 		Short: "Train a preset, and save its model and result.json in a folder",
 		Long: "Train a preset. 'trellis models' lists them, and 'trellis models PRESET' its settings.\n" +
 			"Ctrl-C saves a checkpoint; the same command with --resume then gives the model of an unbroken run.",
-		Example: "  trellis train bilstm --data conll2000 --set loss=sll --profile quick --out out/chunker",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+		Example: "  trellis train bilstm --data conll2000 --set loss=sll --profile quick --out out/chunker\n" +
+			"  trellis train --from out/chunker --train mine.conll --set epochs=20 --out out/mine",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args) },
 	}
 	flags := cmd.Flags()
 	f.corpusFlags(cmd, "the best epoch", "that is scored once, at the end")
 	flags.StringVar(&f.out, "out", "", "the `folder` for the run")
+	flags.StringVar(&f.from, "from", "", "go on from the model in this `folder`, adding the data's words and labels to its own")
 	flags.Uint64Var(&f.seed, "seed", 1, "the seed of every random choice")
 	flags.StringArrayVar(&f.settings, "set", nil, "change a setting, as `key=value`; may be repeated")
 	flags.BoolVar(&f.resume, "resume", false, "go on with the run in the folder")
@@ -51,6 +54,7 @@ func trainCommand() *cobra.Command {
 	f.input, f.profile = inputFlags(cmd), profileFlag(cmd, model.Standard)
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	cmd.MarkFlagsMutuallyExclusive("resume", "overwrite")
+	cmd.MarkFlagsMutuallyExclusive("from", "profile")
 	return cmd
 }
 
@@ -76,17 +80,48 @@ func profileFlag(cmd *cobra.Command, profile model.Profile) *model.Profile {
 	return &profile
 }
 
-func (f trainFlags) run(cmd *cobra.Command, name string) error {
-	p, err := preset.Find(name)
-	if err != nil {
-		return usageError{err}
+// recipe is that of the preset among the arguments, or the one that goes on from a saved model.
+func (f trainFlags) recipe(args []string) (model.Recipe, error) {
+	if (f.from == "") == (len(args) == 0) {
+		return model.Recipe{}, usageError{errors.New("give either a preset, which 'trellis models' lists, or --from and a saved model")}
 	}
 	if err := refuseRepeatedKeys("--set", f.settings); err != nil {
-		return usageError{err}
+		return model.Recipe{}, usageError{err}
+	}
+	if f.from != "" {
+		return f.fineTune()
+	}
+	p, err := preset.Find(args[0])
+	if err != nil {
+		return model.Recipe{}, usageError{err}
 	}
 	recipe, err := p.Recipe(*f.profile, f.seed, f.settings...)
 	if err != nil && !f.resume { // An earlier release may have begun the run with a setting that is now refused.
-		return usageError{err}
+		return recipe, usageError{err}
+	}
+	return recipe, nil
+}
+
+func (f trainFlags) fineTune() (model.Recipe, error) {
+	base, err := store.Open(f.from)
+	if err != nil {
+		return model.Recipe{}, err
+	}
+	recipe := base.FineTune()
+	recipe.Seed = f.seed
+	if err := recipe.Set(f.settings...); err != nil {
+		return recipe, usageError{err}
+	}
+	if recipe.Layer() == "" {
+		f.input.Task = cmp.Or(f.input.Task, base.Run.Task)
+	}
+	return recipe, nil
+}
+
+func (f trainFlags) run(cmd *cobra.Command, args []string) error {
+	recipe, err := f.recipe(args)
+	if err != nil {
+		return err
 	}
 	c, err := f.corpus(cmd, recipe)
 	if err != nil {

@@ -19,7 +19,7 @@ const fewestWords = 3
 // checkedSentences is enough to show a pattern that runs through a file.
 const checkedSentences = 2000
 
-// secondTag matches a label that goes on to another span tag, as the label of B-LOC|I-ORG does.
+// secondTag matches a label that goes on to another span tag, as the label of B-LOC+I-ORG does.
 var secondTag = regexp.MustCompile(`[|;,+ ][BIES]-`)
 
 // markedWords says how nearly all the words are more than words, or is empty.
@@ -65,6 +65,9 @@ func (f *File) check(options Options) error {
 				return fmt.Errorf("%s: the label %q holds a second tag: give each level of spans a column of its own", s.Origin, span.Label)
 			}
 		}
+	}
+	if n := count(f.Sentences, func(s Sentence) bool { return s.Choices != nil }); n > 0 {
+		f.note("sentences with A|B, which is read as a choice of one, and not as two levels of annotation: %d", n)
 	}
 	if n := CountUnannotated(f.Task, f.Sentences); n > 0 && (f.Task != Dependency || len(Labels(Dependency, f.Sentences)) > 0) {
 		f.note("words whose %s label is %s, which are neither learned nor scored: %d", f.Task, Unannotated, n)

@@ -75,7 +75,8 @@ func (c *columnSyntax) fits(line string) bool {
 		if kind := c.columns[i]; kind == POSColumn || kind == XPOSColumn {
 			return c.smallPOS[i] && !isPOSInAnyCase(fields[i]) && strings.ToUpper(fields[i]) != fields[i]
 		}
-		return fields[i] != Unannotated && !isSpanTag(c.notations[i].read(fields[i]))
+		tag := c.notations[i].read(fields[i])
+		return tag != Unannotated && !isSpanTag(tag)
 	})
 }
 

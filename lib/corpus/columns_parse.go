@@ -71,6 +71,7 @@ func (c *columnSyntax) parseColumn(r *Record, column int, tags []string) (err er
 		spans, _ := Spans(tags)
 		s.Words = joinCharacters(s.Words, spans)
 	default:
+		s.Choices = append(s.Choices, c.spanChoices(column, tags)...)
 		err = c.standardise(r, column, tags)
 		s.setSpans(Task(kind), tags)
 		if column == c.gold {

@@ -49,7 +49,7 @@ func newCoNLLUSyntax(lines []string, task Task, why purpose, labels *labelBook) 
 }
 
 func isCoNLLRow(fields []string) bool {
-	return len(fields) >= 8 && len(fields) <= conlluFields && isRowID(fields[fieldID]) && (fields[fieldHead] == "_" || isNumber(fields[fieldHead]))
+	return len(fields) >= 8 && len(fields) <= conlluFields && isRowID(fields[fieldID]) && isHeadField(fields[fieldHead])
 }
 
 // splitCoNLL splits at tabs only, so that a form may hold spaces, unless tabs give too few fields and spaces give ten or eight.
@@ -90,7 +90,7 @@ func (c conlluSyntax) parse(r *Record) error {
 	wordRows := make([]int, 0, len(r.rows))
 	covered, rangeRow := 0, 0 // the last word of the latest multiword token, and its row
 	for i, row := range r.rows {
-		if fields = splitCoNLL(fields, r.Lines[row]); len(fields) == 8 && (fields[fieldHead] == "_" || isNumber(fields[fieldHead])) {
+		if fields = splitCoNLL(fields, r.Lines[row]); len(fields) == 8 && isHeadField(fields[fieldHead]) {
 			fields = append(fields, "_", "_")
 		}
 		if len(fields) != conlluFields {

@@ -2,7 +2,7 @@ package corpus
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 )
 
@@ -22,12 +22,24 @@ func (c conlluSyntax) parseHeads(s *Sentence, fields, relations []string) (word 
 		return 0, nil
 	}
 	heads := make([]int, len(fields))
+	var choices []Choice
 	for i, field := range fields {
-		if !isNumber(field) {
+		given, ok := headsOf(field)
+		switch {
+		case !ok || len(given) != 1 && c.purpose == asPrediction:
 			return i, fmt.Errorf("the head %q is not a word's number", field)
+		case given != nil && slices.Max(given) > len(heads):
+			return i, fmt.Errorf("the head %d is past the last of the %d words", slices.Max(given), len(heads))
+		case len(given) == 1:
+			heads[i] = given[0]
+		default:
+			heads[i] = UnknownHead
 		}
-		if heads[i], _ = strconv.Atoi(field); heads[i] > len(heads) {
-			return i, fmt.Errorf("the head %d is past the last of the %d words", heads[i], len(heads))
+		if len(given) > 1 {
+			choices = append(choices, Choice{Layer: Dependency, Word: i, Heads: given})
+		}
+		if heads[i] == UnknownHead || relations[i] == unsure {
+			relations[i] = Unannotated
 		}
 	}
 	if c.purpose != asPrediction {
@@ -35,7 +47,7 @@ func (c conlluSyntax) parseHeads(s *Sentence, fields, relations []string) (word 
 		for start := 1; start <= len(heads); start++ {
 			at := start
 			for at != 0 && walk[at] == 0 {
-				walk[at], at = start, heads[at-1]
+				walk[at], at = start, max(heads[at-1], 0)
 			}
 			if at != 0 && walk[at] == start && heads[at-1] == at {
 				return at - 1, fmt.Errorf("word %d is its own head", at)
@@ -45,5 +57,6 @@ func (c conlluSyntax) parseHeads(s *Sentence, fields, relations []string) (word 
 		}
 	}
 	s.Heads, s.Relations = heads, relations
+	s.Choices = append(s.Choices, choices...)
 	return 0, nil
 }

@@ -106,7 +106,7 @@ func conlluRows(s Sentence, joined []bool) ([]string, error) {
 			}
 		}
 		if s.Heads != nil {
-			fields[fieldHead] = strconv.Itoa(s.Heads[i])
+			fields[fieldHead] = s.headField(i)
 		}
 		if s.Chunks != nil {
 			fields[fieldMisc] = withAttribute(fields[fieldMisc], miscKeys[Chunk], chunks[i])

@@ -117,6 +117,7 @@ func (f *File) settle(task Task) error {
 	f.Task = task
 	if task == POS {
 		f.completePOS()
+		f.readTagChoices()
 	}
 	for _, s := range f.Sentences {
 		if s.Words != nil && !s.Has(task) {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 )
 
 // Hash is the SHA-256, in hexadecimal, of the task, the punctuation tags and every layer of all three splits.
@@ -68,6 +69,10 @@ func (e *hashBuffer) sentence(s *Sentence) {
 		e.length(0, true) // No sentence starts so, for each has words.
 		e.numbers(s.UnannotatedChunks)
 		e.numbers(s.UnannotatedEntities)
+	}
+	for _, choice := range s.Choices {
+		e.length(0, true)
+		e.text(fmt.Sprint(choice))
 	}
 }
 

@@ -49,7 +49,7 @@ func isLetterTag(tag string) bool { return len(tag) == 1 && tagLetter(tag) != 0 
 func isLabelledTag(tag string) bool { return len(tag) > 1 && tagLetter(tag) != 0 }
 
 func isFiller(field string) bool {
-	return field == "-" || field == "_" || field == "-X-" || trim(field) == ""
+	return field == "-" || field == "_" || field == unsure || field == "-X-" || trim(field) == ""
 }
 
 // A labelBook gives each span tag one spelling across the files of a job.

@@ -24,7 +24,7 @@ func TestOtherSpellingsOfSpansAreRefused(t *testing.T) {
 		"bare, unknown": {replacing(" O\n", "\tnone\n", " ", "\t", "PER", "drug", "LOC", "dose")(bare(namesFile)), `"none" is the tag of most words`},
 		"numbers":       {"Mira\t1\nHolt\t2\nsings\t0\n\nOslo\t5\nsleeps\t0\n", "the tags are numbers"},
 		"after POS":     {"Mira NNP 1\nsings VBZ 0\n", "column 3 are of no known kind"},
-		"two levels":    {replacing("I-LOC", "I-LOC|B-PER")(namesFile), "second tag"},
+		"two levels":    {replacing("I-LOC", "I-LOC+B-PER")(namesFile), "second tag"},
 		"zero, first":   {"B-PER Mira\n0 sings\n0 well\n\nB-LOC Oslo\n0 sleeps\n", `f:2: "0"`},
 		"zero, chunks":  {"He PRP B-NP\nran VBD B-VP\n. . 0\n", `f:3: "0"`},
 		"late O":        {strings.Repeat("Mira B-PER\nsings _\n\n", sampleLines) + "Go O\n", "f:6001: column 2 has its first O"},

@@ -62,6 +62,8 @@ func (n notation) read(tag string) string {
 	switch {
 	case n.underscore && tag == Unannotated:
 		return "O"
+	case tag == unsure || isSpanChoice(tag):
+		return Unannotated
 	case n.bare && !isOutside(tag) && !isLabelledTag(tag) && startsWithLetter(tag):
 		return "I-" + tag
 	}

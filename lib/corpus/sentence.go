@@ -25,13 +25,15 @@ type Sentence struct {
 	Chunks    []Span   `json:"chunks,omitzero"`
 	Entities  []Span   `json:"entities,omitzero"`
 	Frames    []Frame  `json:"frames,omitzero"`
-	Heads     []int    `json:"heads,omitzero"` // one a word; words count from 1 here, and 0 is the root
+	Heads     []int    `json:"heads,omitzero"` // one a word; words count from 1 here, 0 is the root, and see UnknownHead
 	Relations []string `json:"relations,omitzero"`
 	Tree      *Tree    `json:"tree,omitzero"`
 
 	// The words, in order and counted from 0, whose span tag was [Unannotated]. No span covers them.
 	UnannotatedChunks   []int `json:"unannotated_chunks,omitzero"`
 	UnannotatedEntities []int `json:"unannotated_entities,omitzero"`
+
+	Choices []Choice `json:"choices,omitzero"` // for some of the words that are not annotated
 
 	Origin Origin `json:"-"`
 }

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -49,8 +48,8 @@ func (s Sentence) wordLabels(task Task) []string {
 		}
 	case Dependency:
 		arcs := make([]string, len(s.Heads))
-		for i, head := range s.Heads {
-			arcs[i] = fmt.Sprint(head)
+		for i := range s.Heads {
+			arcs[i] = s.headField(i)
 			if s.Relations != nil {
 				arcs[i] += " " + s.Relations[i]
 			}

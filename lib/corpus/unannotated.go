@@ -6,8 +6,8 @@ import "slices"
 // It is not a label: no model learns it, and no score counts its word.
 const Unannotated = "_"
 
-// Annotated reports whether a word, counted from 0, has a label for the task. For Dependency that is its relation:
-// a sentence that has heads has one for every word. Trees, roles and segmentation are never partial.
+// Annotated reports whether a word, counted from 0, has a label for the task. For Dependency that is its relation,
+// which a word with an [UnknownHead] lacks too. Trees, roles and segmentation are never partial.
 func (s Sentence) Annotated(task Task, word int) bool {
 	switch task {
 	case POS:

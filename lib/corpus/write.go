@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -157,8 +156,8 @@ func taskColumns(task Task, s Sentence, style notation) ([][]string, error) {
 		return roleColumns(s), nil
 	case Dependency:
 		heads, relations := make([]string, len(s.Heads)), slices.Repeat([]string{"_"}, len(s.Heads))
-		for i, head := range s.Heads {
-			heads[i] = strconv.Itoa(head)
+		for i := range s.Heads {
+			heads[i] = s.headField(i)
 		}
 		copy(relations, s.Relations)
 		return [][]string{heads, relations}, nil

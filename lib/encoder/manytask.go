@@ -80,7 +80,7 @@ func (m ManyTask) task(b *model.Builder, name string, tagsOf func(corpus.Sentenc
 		}
 		t.gold = append(t.gold, tagsOf(s))
 	}
-	t.tags = b.Vocabulary("task."+name, func() []string { return task.Distinct(t.gold...) })
+	t.tags = b.OpenVocabulary("task."+name, func() []string { return task.Distinct(t.gold...) })
 	t.out = nn.NewAffine(b.Network, "task."+name, 2*m.Hidden, len(t.tags.Symbols()))
 	t.embeddings = b.Param("task."+name+".embeddings", nn.Uniform(0.3), len(t.tags.Symbols()), beliefSize)
 	return t

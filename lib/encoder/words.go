@@ -46,7 +46,7 @@ func (w Words) Build(b *model.Builder) nn.Encoder {
 	switch {
 	case b.Sketch:
 		embedding.Size = w.sketchedSize(b)
-	case b.Corpus != nil:
+	case b.Corpus != nil && !b.Extending():
 		files, err := w.Files(b.Context, b.Log)
 		b.Check(err)
 		for _, path := range files {

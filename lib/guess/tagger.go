@@ -63,6 +63,12 @@ func ForParser(b *model.Builder, source Tags, training []corpus.Sentence) []corp
 			b.TagSets = append(b.TagSets, model.TagSet{Name: l.name, Of: func(e nn.Example) []string { return *l.of(e.Sentence) }})
 		}
 	}
+	if b.Extending() { // The saved tagger stays as it is. It has not seen these sentences, so it needs no jackknife.
+		saved := &tagger{source: source, layers: t.layers}
+		for i := range tagged {
+			b.Check(saved.Annotate(&tagged[i]))
+		}
+	}
 	b.Annotate(t)
 	if source == GoldTags {
 		b.TrustsTags()

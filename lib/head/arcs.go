@@ -60,11 +60,12 @@ type arcsOutput struct {
 	roots     int      // where the root's begin
 	votes     []votes  // the ensemble's, for each training example
 
-	goldHeads, headRows, goldRelations, dependents, heads nn.Input
+	goldHeads, headMask, headRows, goldRelations, dependents, heads nn.Input
 
-	local  *nn.Computation // the whole loss
-	scores *nn.Computation // arcs; sibling vectors; then, at prediction, the labeller's vectors of dependents and of heads
-	labels *nn.Computation // the relations' scores, from such vectors
+	local      *nn.Computation // the whole loss
+	localAmong *nn.Computation // the same, where a word may have any of several heads
+	scores     *nn.Computation // arcs; sibling vectors; then, at prediction, the labeller's vectors of dependents and of heads
+	labels     *nn.Computation // the relations' scores, from such vectors
 
 	parsed, broken atomic.Int64 // sentences so far under the greedy decoder, and those whose heads were no tree
 }
@@ -78,7 +79,7 @@ func (h Arcs) Build(b *model.Builder, encoder model.Encoder) model.Output {
 	if h.Order == 2 && !reach.Projective {
 		b.Refuse("order=2 needs decoder=eisner, and a loss other than wll")
 	}
-	relations := h.Treebank.learn(b, reach)
+	relations := h.Treebank.learn(b, reach, graphAxis)
 	o := &arcsOutput{Arcs: h, relations: slices.Concat(relations.Arcs, relations.Roots), roots: len(relations.Arcs)}
 	o.encoder = b.Encoder(encoder)
 	if h.Ensemble.Members > 0 && h.Loss == model.Hinge && b.Corpus != nil && !b.Sketch {
@@ -109,15 +110,22 @@ func (h Arcs) Build(b *model.Builder, encoder model.Encoder) model.Output {
 		opinions, others := forward(p)
 		return append([]*Node{sum(opinions)}, others...)
 	})
-	o.local = b.Compute(func(p *nn.Pass) *Node {
+	local := func(p *nn.Pass, lossOf func(scores *Node) *Node) *Node {
 		opinions, _ := forward(p)
 		var terms []*Node
 		for _, scores := range opinions {
 			allowed := Where(scorer.Candidates(p.Sequences), scores, Infinity(scores.Graph(), scores.DType(), -1))
-			terms = append(terms, loss.WLL(p.Sequences, allowed, p.Input(&o.goldHeads)))
+			terms = append(terms, lossOf(allowed))
 		}
 		return sum(terms)
+	}
+	o.local = b.Compute(func(p *nn.Pass) *Node {
+		return local(p, func(scores *Node) *Node { return loss.WLL(p.Sequences, scores, p.Input(&o.goldHeads)) })
 	})
+	o.localAmong = b.Compute(func(p *nn.Pass) *Node {
+		return local(p, func(scores *Node) *Node { return loss.PartialWLL(p.Sequences, scores, p.Input(&o.headMask)) })
+	})
+	b.Keeps()
 	o.labels = b.Compute(func(p *nn.Pass) *Node { return labeller.Score(p, p.Input(&o.dependents), p.Input(&o.heads)) })
 	return o
 }

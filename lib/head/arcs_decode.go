@@ -24,7 +24,11 @@ func (o *arcsOutput) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {
 	analyses := make([]result.Analysis, len(b.Places))
 	err = structure.Batch(len(b.Places), func(i int) (err error) {
 		t := o.trees(b, i)
-		analyses[i], err = o.explain(t, t.scores(all), k)
+		scores := t.scores(all)
+		if err := t.constrain(scores); err != nil {
+			return err
+		}
+		analyses[i], err = o.explain(t, scores, k)
 		return err
 	})
 	if err != nil {
@@ -76,6 +80,7 @@ func (o *arcsOutput) label(b *nn.Batch, ofDependents, ofHeads []float32, heads [
 			allowed := scores[0][b.Cell(place, word)*len(o.relations):][first:last]
 			*relations[i] = append(*relations[i], o.relations[first+max(slices.Index(allowed, slices.Max(allowed)), 0)])
 		}
+		keepRelations(b.Examples[place.Example], *relations[i])
 	}
 	return nil
 }

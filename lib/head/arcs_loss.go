@@ -1,6 +1,7 @@
 package head
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -36,6 +37,25 @@ func (o *arcsOutput) feedGold(b *nn.Batch) {
 	})
 }
 
+// feedChoices reports whether a batch has a sentence with choices. If so, it feeds -Inf at each head that is ruled out.
+func (o *arcsOutput) feedChoices(b *nn.Batch) bool {
+	if !slices.ContainsFunc(b.Places, func(place train.Place) bool { return b.Examples[place.Example].Choices != nil }) {
+		return false
+	}
+	mask := make([]float32, b.Cells()*(1+b.Steps))
+	for _, place := range b.Places {
+		for word := range place.Length {
+			for head := range place.Length + 1 {
+				if !b.Examples[place.Example].AllowsHead(word, head) {
+					mask[b.Cell(place, word)*(1+b.Steps)+scorer.Step(place, head)] = float32(math.Inf(-1))
+				}
+			}
+		}
+	}
+	b.Floats(&o.headMask, mask, b.Steps, b.Lanes, 1+b.Steps)
+	return true
+}
+
 // Learn trains locally before it trains under the hinge loss. While most heads are wrong, the quickest way to lower that
 // loss is to give all arcs one score, and a ReLU scorer that has done so is dead for good.
 func (o *arcsOutput) Learn(step model.Step) (float64, error) {
@@ -43,6 +63,9 @@ func (o *arcsOutput) Learn(step model.Step) (float64, error) {
 	o.encoder.Feed(b)
 	o.feedGold(b)
 	if o.Loss == model.WLL || o.Loss == model.Hinge && step.Within(o.Pretrain) {
+		if o.feedChoices(b) {
+			return step.Descend(o.localAmong)
+		}
 		return step.Descend(o.local)
 	}
 	return step.DescendThrough(o.scores, func(values, gradient []float32) (float64, error) {
@@ -66,14 +89,9 @@ func (o *arcsOutput) Learn(step model.Step) (float64, error) {
 func (o *arcsOutput) objective(t trees) (loss.Func, error) {
 	heads := t.batch.Examples[t.place.Example].Heads
 	if slices.Contains(heads, task.UnknownHead) {
-		var known []int
-		for word, head := range heads {
-			if head != task.UnknownHead {
-				known = append(known, t.Arc(head, word+1))
-			}
-		}
-		mask, err := structure.Require(t.treeSpace, make([]float64, t.Size()), known...)
-		return model.Among(o.Loss, t.treeSpace, mask), err
+		mask := make([]float64, t.Size())
+		task.ForbidHeads(t.batch.Examples[t.place.Example].Sentence, mask, t.Arc)
+		return model.Among(o.Loss, t.treeSpace, mask), nil
 	}
 	gold, err := t.Parts(heads)
 	if o.votes == nil {

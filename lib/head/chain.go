@@ -101,6 +101,7 @@ func (h Chain) Build(b *model.Builder, encoder model.Encoder) model.Output {
 	}
 	t := learnTags(b, h.Scheme, h.Loss)
 	o := h.build(b, t, encoder, loadFeatures(b, encoder, h.Sparse, h.Phrases, false))
+	t.mayKeep(b)
 	guess.ForTagger(b)
 	if sparse, alone := o.emissions.(nn.HostEncoder); alone && (o.table != nil || h.Loss == model.WLL) {
 		return linearChain{o, sparse}
@@ -138,6 +139,7 @@ func (h Chain) build(b *model.Builder, t tagging, encoder model.Encoder, feature
 	}
 	if h.Loss != model.WLL {
 		leave := b.Enter(h.Transitions)
+		b.Axis(append(slices.Clone(t.inherited), ""), ends)
 		o.learned = moves()
 		leave()
 	}
@@ -230,6 +232,9 @@ func (o *chainOutput) decode(b *nn.Batch, values [][]float32, k int) ([]result.A
 		nn.Widen(transitions, values[1])
 		nn.Widen(start, values[2])
 		nn.Widen(stop, values[3])
+		if err := o.constrain(b.Examples[place.Example], space, scores); err != nil {
+			return err
+		}
 		answers[i].Tagging, err = o.explain(space, scores, k)
 		return err
 	})

@@ -1,6 +1,8 @@
 package head
 
 import (
+	"slices"
+
 	"github.com/trellis/trellis/lib/guess"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/task"
@@ -29,7 +31,7 @@ var usualTreebank = Treebank{Tags: guess.PredictedTags, Nonprojective: Lift}
 const longestForArcs = 3000
 
 // learn gives the model its task and its tagger, and declares the relations.
-func (t Treebank) learn(b *model.Builder, reach task.Reach) transition.Relations {
+func (t Treebank) learn(b *model.Builder, reach task.Reach, axes ...relationAxis) transition.Relations {
 	reach.Skip = t.Nonprojective == Skip
 	if b.Corpus != nil {
 		trees, notes, err := reach.Learnable(b.Training())
@@ -43,8 +45,38 @@ func (t Treebank) learn(b *model.Builder, reach task.Reach) transition.Relations
 		b.Note("Its scores leave out punctuation.")
 	}
 	seen := task.Relations(b.Gold)
-	return transition.Relations{
-		Arcs:  b.Vocabulary("relations", func() []string { return seen.Arcs }).Symbols(),
-		Roots: b.Vocabulary("roots", func() []string { return seen.Roots }).Symbols(),
+	arcs := b.OpenVocabulary("relations", func() []string { return seen.Arcs })
+	roots := b.OpenVocabulary("roots", func() []string { return seen.Roots })
+	saved := transition.Relations{Arcs: arcs.Inherited(), Roots: roots.Inherited()}
+	all := transition.Relations{Arcs: arcs.Symbols(), Roots: roots.Symbols()}
+	for _, names := range axes {
+		b.Axis(names(saved), names(all))
 	}
+	return all
+}
+
+// A relationAxis names the indices of weights that grow with the relations in fine-tuning.
+type relationAxis func(r transition.Relations) []string
+
+// graphAxis is the relations between words, and then those of the root.
+func graphAxis(r transition.Relations) []string {
+	return slices.Concat(r.Arcs, prefixed("root ", r.Roots))
+}
+
+// actionAxis is the actions of either transition system.
+func actionAxis(r transition.Relations) []string {
+	return slices.Concat([]string{"shift"}, prefixed("left ", r.Arcs), prefixed("right ", r.Arcs), prefixed("end ", r.Roots))
+}
+
+// lastActionAxis starts with there being no action yet.
+func lastActionAxis(r transition.Relations) []string { return append([]string{""}, actionAxis(r)...) }
+
+// subtreeAxis starts with a subtree's having no relation yet.
+func subtreeAxis(r transition.Relations) []string { return append([]string{""}, r.Arcs...) }
+
+func prefixed(prefix string, names []string) (all []string) {
+	for _, name := range names {
+		all = append(all, prefix+name)
+	}
+	return all
 }

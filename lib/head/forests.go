@@ -50,6 +50,9 @@ type forests struct {
 
 // learnGrammar gives the model its task and its tagger, and reads the grammar off the treebank.
 func learnGrammar(b *model.Builder, settings grammar.Settings, tags guess.Tags) *forests {
+	if b.Extending() {
+		b.Refuse("a grammar is counted from one treebank, so this model cannot be fine-tuned: train it on both, or use span-crf")
+	}
 	b.Limit(grammar.Longest, "split it, or use span-crf")
 	t := learnTrees(b, tags)
 	pruner, err := grammar.New(b.Network, settings, b.Examples)

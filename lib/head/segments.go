@@ -58,22 +58,16 @@ type segmentsOutput struct {
 
 // Build declares the scorers.
 func (h Segments) Build(b *model.Builder, encoder model.Encoder) model.Output {
-	o := &segmentsOutput{tagging: learnTags(b, h.Scheme, h.Loss), loss: h.Loss, outside: -1}
+	o := &segmentsOutput{tagging: learnTags(b, h.Scheme, h.Loss), loss: h.Loss}
 	switch {
 	case !o.task.HasSpans():
 		b.Refuse("the head segments needs a task with spans, not %s", b.Layer)
 	case h.Loss == model.WLL:
 		b.Refuse("the head segments has no local loss: use loss=sll")
 	}
-	for _, tag := range o.tags {
-		if tag[0] == 'B' {
-			o.labels = append(o.labels, task.LabelOf(tag))
-		}
-	}
-	if slices.Contains(o.tags, "O") {
-		o.outside = len(o.labels)
-		o.labels = append(o.labels, "\noutside")
-	}
+	o.labels = segmentLabels(o.tags)
+	o.outside = slices.Index(o.labels, outsideLabel)
+	b.Axis(segmentLabels(o.inherited), o.labels)
 	segments := o.fit(b, h.Longest)
 	features := loadFeatures(b, encoder, h.Sparse, scorer.PhraseVectors{}, h.Linking)
 	var terms []nn.Encoder
@@ -89,10 +83,28 @@ func (h Segments) Build(b *model.Builder, encoder model.Encoder) model.Output {
 		terms = append(terms, o.links)
 	}
 	o.scorer = nn.Sum(terms...)
+	b.Axis(append(segmentLabels(o.inherited), ""), append(slices.Clone(o.labels), ""))
 	moves := b.Param("moves", nn.Zero, len(o.labels)+1, len(o.labels)+1)
 	o.scores = b.Computation(func(p *nn.Pass) []*graph.Node { return []*graph.Node{o.scorer.Encode(p), p.Weights(moves)} })
+	o.mayKeep(b)
 	guess.ForTagger(b)
 	return o
+}
+
+// outsideLabel is that of a word in no span.
+const outsideLabel = "\noutside"
+
+// segmentLabels lists the labels of a tag set, and then outsideLabel if it has O.
+func segmentLabels(tags []string) (labels []string) {
+	for _, tag := range tags {
+		if tag[0] == 'B' {
+			labels = append(labels, task.LabelOf(tag))
+		}
+	}
+	if slices.Contains(tags, "O") {
+		labels = append(labels, outsideLabel)
+	}
+	return labels
 }
 
 // fit finds the training set's segments, and how long one may be.
@@ -147,7 +159,9 @@ func (o *segmentsOutput) Learn(step model.Step) (float64, error) {
 	for i, place := range b.Places {
 		space, sources := o.space(b, place)
 		if o.isPartial(place) {
-			terms[i] = loss.Term{Loss: model.Among(o.loss, space, o.mask(space, o.gold[place.Example])), Sources: sources}
+			mask := make([]float64, space.Size())
+			o.forbid(space, mask, o.allowedIn(place.Example))
+			terms[i] = loss.Term{Loss: model.Among(o.loss, space, mask), Sources: sources}
 			continue
 		}
 		gold, err := space.Parts(o.segmentsOf(o.gold[place.Example]))
@@ -173,15 +187,13 @@ func (o *segmentsOutput) eachTag(space semimarkov.Space, visit func(part, word, 
 	}
 }
 
-// mask is -Inf at the segments that partial gold tags rule out.
-func (o *segmentsOutput) mask(space semimarkov.Space, gold []string) []float64 {
-	mask := make([]float64, space.Size())
+// forbid sets to -Inf the score of each segment that would write a tag that is not allowed.
+func (o *segmentsOutput) forbid(space semimarkov.Space, scores []float64, allowed func(word, tag int) bool) {
 	o.eachTag(space, func(part, word, tag int) {
-		if !o.task.Agrees(gold, word, o.tags[tag]) {
-			mask[part] = math.Inf(-1)
+		if !allowed(word, tag) {
+			scores[part] = math.Inf(-1)
 		}
 	})
-	return mask
 }
 
 func (o *segmentsOutput) segmentsOf(tags []string) []semimarkov.Segment {
@@ -220,6 +232,9 @@ func (o *segmentsOutput) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {
 	return answers, structure.Batch(len(b.Places), func(i int) error {
 		space, sources := o.space(b, b.Places[i])
 		scores, err := loss.Scores(all, sources)
+		if err == nil {
+			err = o.constrain(b.Examples[b.Places[i].Example], space, scores)
+		}
 		if err == nil {
 			answers[i].Tagging, err = o.explain(space, scores, k)
 		}

@@ -38,7 +38,7 @@ func newSpanScores(b *model.Builder, encoder model.Encoder, span scorer.Spans, g
 		}
 	}
 	slices.Sort(labels)
-	s.labels = b.Vocabulary("labels", func() []string { return slices.Compact(labels) })
+	s.labels = b.OpenVocabulary("labels", func() []string { return slices.Compact(labels) })
 	if s.size() == 0 {
 		b.Refuse("the training set has no span to learn from")
 	}

@@ -67,6 +67,9 @@ func (h Spans) Build(b *model.Builder, encoder model.Encoder) model.Output {
 	if !model.Normalises(h.Loss) {
 		b.WithoutProbabilities()
 	}
+	if h.Reranker != nil && b.Extending() {
+		b.Refuse("a model with a reranker cannot be fine-tuned: train it on both treebanks, or use span-crf")
+	}
 	if h.Reranker != nil {
 		defer b.Enter(h.Reranker)()
 		o.reranker = h.Reranker.Build(b)

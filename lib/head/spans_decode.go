@@ -35,7 +35,13 @@ func (o *spansOutput) read(b *nn.Batch, k int) ([]reading, error) {
 		explain = o.explainLocally
 	}
 	return readings, o.each(o.all, o.size(), b, func(i int, scores []float64) (err error) {
-		readings[i], err = explain(o.space(b.Places[i].Length), scores, k)
+		space := o.space(b.Places[i].Length)
+		if o.loss != model.WLL {
+			if err := b.Examples[b.Places[i].Example].Show(space, scores); err != nil {
+				return err
+			}
+		}
+		readings[i], err = explain(space, scores, k)
 		return err
 	})
 }

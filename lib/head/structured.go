@@ -101,6 +101,9 @@ func (o structuredOutput) Decode(b *nn.Batch, k int) ([]result.Analysis, error) 
 	return answers, o.each(o.all, o.size(), b, func(i int, scores []float64) error {
 		a := &answers[i]
 		space := o.space(b.Places[i].Length)
+		if err := b.Examples[b.Places[i].Example].Show(space, scores); err != nil {
+			return err
+		}
 		best, err := structure.KBest(space, scores, max(k, 1))
 		if err != nil {
 			return err

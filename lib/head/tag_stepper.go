@@ -1,6 +1,8 @@
 package head
 
 import (
+	"slices"
+
 	"fmt"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
@@ -39,6 +41,7 @@ func newTagStepper(b *model.Builder, t tagging, encoder nn.Encoder, hidden int) 
 
 func (s *tagStepper) declareHistory(b *model.Builder) {
 	name := fmt.Sprint("history", len(s.histories)+1)
+	b.Axis(append(slices.Clone(s.inherited), ""), append(slices.Clone(s.tags), ""))
 	s.histories = append(s.histories, b.Param(name, nn.Uniform(0.1), len(s.tags)+1, s.hidden))
 }
 

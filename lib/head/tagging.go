@@ -18,9 +18,12 @@ type tagging struct {
 	task task.Tagging
 	tags []string
 
+	inherited []string // the tags, without those that fine-tuning has added
+
 	// For each training example:
-	gold    [][]string
-	numbers [][]int // of those tags in the tag set, or unannotated
+	examples []nn.Example
+	gold     [][]string
+	numbers  [][]int // of those tags in the tag set, or unannotated
 }
 
 // unannotated is the number of the tag of a word that has none.
@@ -36,14 +39,18 @@ func learnTags(b *model.Builder, scheme corpus.Scheme, loss model.Loss) tagging 
 	t.task, err = task.NewTagging(b.Layer, scheme)
 	b.Check(err)
 	b.Learn(t.task, b.Training())
+	t.examples = b.Examples
 	for _, s := range b.Training() {
 		if len(s.Words) > 0 {
 			t.gold = append(t.gold, t.task.Gold(s)...)
 		}
 	}
-	vocabulary := b.Vocabulary("tags", func() []string { return t.task.TagSet(t.gold) })
+	vocabulary := b.OpenVocabulary("tags", func() []string { return t.task.TagSet(append(slices.Clip(t.gold), t.task.Offered(b.Training()))) })
 	t.tags = vocabulary.Symbols()
+	t.inherited = vocabulary.Inherited()
 	switch {
+	case b.Extending() && len(t.tags) != len(t.task.TagSet([][]string{t.tags})):
+		b.Refuse("the saved model has tags of another scheme than %s", scheme)
 	case len(t.tags) == 0:
 		b.Refuse("no word of the training set has a tag")
 	case len(t.tags) > mostTags:
@@ -71,11 +78,31 @@ func (t tagging) feedGold(b *nn.Batch, input *nn.Input) {
 	b.PerWord(input, func(place train.Place, word int) int { return t.numbers[place.Example][word] })
 }
 
+// allowed gives the test of whether a word may have a tag, by a sentence's gold tags and its choices.
+func (t tagging) allowed(s *corpus.Sentence, gold []string) func(word, tag int) bool {
+	return func(word, tag int) bool {
+		return t.task.Agrees(gold, word, t.tags[tag]) && (gold[word] != corpus.Unannotated || t.task.Offers(s, word, t.tags[tag]))
+	}
+}
+
+// allowedIn is allowed for a training example.
+func (t tagging) allowedIn(example int) func(word, tag int) bool {
+	return t.allowed(t.examples[example].Sentence, t.gold[example])
+}
+
+// mayKeep tells the model that it can keep given tags, unless the task's annotation is never partial.
+func (t tagging) mayKeep(b *model.Builder) {
+	if b.Layer != corpus.Segment && b.Layer != corpus.SRL {
+		b.Keeps()
+	}
+}
+
 // eachRuledOut visits the tags that the words of a training example cannot have.
 func (t tagging) eachRuledOut(example int, visit func(word, tag int)) {
+	allowed := t.allowedIn(example)
 	for word := range t.gold[example] {
-		for tag, name := range t.tags {
-			if !t.task.Agrees(t.gold[example], word, name) {
+		for tag := range t.tags {
+			if !allowed(word, tag) {
 				visit(word, tag)
 			}
 		}

@@ -94,7 +94,7 @@ func newTreeSearch(b *model.Builder, h ArcHybrid, encoder model.Encoder, system 
 	if h.Loss == model.Hinge {
 		b.WithoutProbabilities()
 	}
-	relations := h.Treebank.learn(b, task.Reach{Longest: longestForArcs, Projective: true})
+	relations := h.Treebank.learn(b, task.Reach{Longest: longestForArcs, Projective: true}, actionAxis, lastActionAxis, subtreeAxis)
 	o := &treeSearch{ArcHybrid: h, system: system(relations)}
 	for i, s := range b.Gold {
 		if err := o.addGold(s, relations); err != nil {

@@ -176,7 +176,7 @@ func matchByLabel[T comparable](labels map[string]Counts, gold, predicted []T, l
 func compareArcs(gold, predicted corpus.Sentence, skip func(word int) bool) Counts {
 	var counts Counts
 	for i := range gold.Words {
-		if skip(i) {
+		if skip(i) || gold.Heads[i] == corpus.UnknownHead {
 			continue
 		}
 		counts.Gold++

@@ -51,6 +51,9 @@ func (m *Model) prepare(sentences []corpus.Sentence) (prepared, error) {
 		p.examples = append(p.examples, m.task.Examples(&p.annotated[i])...)
 		p.ends = append(p.ends, len(p.examples))
 	}
+	for i := range p.examples {
+		p.examples[i].Keep = m.keep
+	}
 	return p, cmp.Or(errs...)
 }
 

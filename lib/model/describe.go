@@ -69,6 +69,9 @@ func (r Recipe) Identity() (string, error) {
 	for _, g := range r.Groups {
 		chosen = append(chosen, fmt.Sprint(g.settings()))
 	}
+	if r.base != nil {
+		chosen = append(chosen, "from="+r.base.hash)
+	}
 	slices.Sort(chosen)
 	return fmt.Sprintf("%s %s %d %q", r.Preset, root.recipe().Profile, r.Seed, chosen), nil
 }
@@ -97,6 +100,9 @@ func (r Recipe) Name() string {
 		if setting.Key != "loss" {
 			changes = append(changes, setting.Key+"="+shortPath(setting.Value))
 		}
+	}
+	if r.base != nil {
+		name += ", fine-tuned"
 	}
 	if changes == nil {
 		return name

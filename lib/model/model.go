@@ -29,6 +29,8 @@ type Model struct {
 	advice       string
 	unnormalised bool
 	trustsTags   bool
+	canKeep      bool
+	keep         bool // see Keeping
 }
 
 // Predict returns copies of the sentences, with the task's layer predicted. Parts of speech that the model reads,

@@ -28,6 +28,7 @@ type Recipe struct {
 	// Variants are other heads of the preset's paper. Set starts from one of these when it is asked for its kind.
 	Variants []Head `set:"-"`
 
+	base  *base // see Model.FineTune
 	asked []result.Setting
 	err   error // of With or Using
 }
@@ -117,7 +118,7 @@ func (r Recipe) Layer() corpus.Task {
 // Files lists the files other than the corpus that training reads, and fetches them if need be.
 func (r Recipe) Files(ctx context.Context, log io.Writer) (files []string, err error) {
 	root, err := r.grow()
-	if err != nil {
+	if err != nil || r.base != nil { // A saved model holds what it took from its files.
 		return nil, err
 	}
 	unread := slices.DeleteFunc(slices.Collect(root.all()), func(n *node) bool { return !n.isSetting() || n.isRead() })

@@ -14,10 +14,17 @@ import (
 
 // Start makes an untrained model for a corpus, and the learner that trains it. The model's Run has notes on its data.
 func (r Recipe) Start(ctx context.Context, c *corpus.Corpus, log io.Writer) (*Model, train.Learner, error) {
-	b := &Builder{Network: nn.New(r.Seed), Context: ctx, Log: log, Corpus: c, Layer: c.Task}
+	network, err := r.network(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	b := &Builder{Network: network, Context: ctx, Log: log, Corpus: c, Layer: c.Task}
 	m, err := r.build(b)
 	if err != nil {
 		return nil, nil, err
+	}
+	if r.base != nil {
+		b.Note(r.base.note(m))
 	}
 	m.Run.Tokeniser = corpus.TokeniserOf(c.Train)
 	for _, check := range b.checks {

@@ -60,7 +60,7 @@ type spelling struct {
 }
 
 func newSpelling(n *Network, name string, size int, training []Example) *spelling {
-	vocabulary := n.Vocabulary(name, func() []string {
+	vocabulary := n.OpenVocabulary(name, func() []string {
 		var seen census
 		for _, example := range training {
 			for _, word := range example.Words {

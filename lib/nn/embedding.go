@@ -37,7 +37,7 @@ func Embed(n *Network, e Embedding, training []Example) Encoder {
 		seen.add(e.Symbols(example)...)
 	}
 	l := &lookup{Embedding: e}
-	l.vocabulary = n.Vocabulary(e.Name, func() []string {
+	l.vocabulary = n.OpenVocabulary(e.Name, func() []string {
 		all := census{}
 		all.add(unknown)
 		all.add(seen.order...)
@@ -47,8 +47,11 @@ func Embed(n *Network, e Embedding, training []Example) Encoder {
 		return all.order
 	})
 	l.table = n.Table(e.Name, l.initial, len(l.vocabulary.symbols), e.Size)
+	l.forget = make([]float32, len(l.vocabulary.symbols))
 	for _, symbol := range seen.order {
-		l.forget = append(l.forget, float32(e.Rare/(e.Rare+float64(seen.counts[symbol]))))
+		if row := l.vocabulary.Number(symbol); row > 0 {
+			l.forget[row] = float32(e.Rare / (e.Rare + float64(seen.counts[symbol])))
+		}
 	}
 	l.Vectors = nil
 	return l
@@ -58,7 +61,7 @@ type lookup struct {
 	Embedding
 	vocabulary *Vocabulary
 	table      *Table
-	forget     []float32 // for symbol i+1, the probability that training sees it as unknown
+	forget     []float32 // for each symbol, the probability that training sees it as unknown
 	input      Input
 }
 
@@ -87,7 +90,7 @@ func (l *lookup) Feed(b *Batch) {
 
 func (l *lookup) row(symbol string, rng *rand.Rand) int32 {
 	row := max(l.vocabulary.Number(symbol), 0)
-	if rng != nil && l.Rare > 0 && row > 0 && int(row) <= len(l.forget) && rng.Float32() < l.forget[row-1] {
+	if rng != nil && l.forget[row] > 0 && rng.Float32() < l.forget[row] {
 		return 0
 	}
 	return row

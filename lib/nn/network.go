@@ -22,7 +22,9 @@ type Network struct {
 
 	uploading       sync.Mutex
 	rng             *rand.Rand
-	saved           *train.State   // nil in a new network
+	saved           *train.State // nil in a new network
+	extending       bool         // it learns on from saved
+	growths         []growth
 	names           map[string]int // how often each has been declared
 	params          []*Param
 	tables          []*Table
@@ -119,6 +121,11 @@ func (n *Network) unique(kind, name string) string {
 }
 
 func (n *Network) initial(name string, init Init, dims []int) []float32 {
+	if n.extending && n.err == nil {
+		values, err := n.inherit(name, init, dims)
+		n.fail(err)
+		return values
+	}
 	if n.saved != nil {
 		values, err := find(n.saved.Arrays, name, dims)
 		n.fail(err)

@@ -19,7 +19,7 @@ type Features struct {
 // Sparse declares the features' weights, and gives their encoder. A reopened network needs no examples.
 func Sparse(n *Network, f Features, training []Example) HostEncoder {
 	s := &sparse{templates: f.Templates, dropout: f.Dropout}
-	s.vocabulary = n.Vocabulary(f.Name, func() []string {
+	s.vocabulary = n.OpenVocabulary(f.Name, func() []string {
 		var seen census
 		for _, example := range training {
 			feature.Apply(f.Templates, example.Sentence, example.Focus, func(_ int, feature []byte) { seen.add(string(feature)) })

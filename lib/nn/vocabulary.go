@@ -11,6 +11,7 @@ import (
 type Vocabulary struct {
 	symbols []string
 	numbers map[string]int32
+	added   int // how many of the symbols an extended network has added
 }
 
 // Vocabulary declares a list of symbols that is saved with the weights. Only a new network calls list.
@@ -37,6 +38,9 @@ func (n *Network) symbols(name string, list func() []string) []string {
 	n.fail(fmt.Errorf("the saved model lacks the vocabulary %q", name))
 	return nil
 }
+
+// Vocabularies lists those that have been declared. Do not change them.
+func (n *Network) Vocabularies() []train.Vocabulary { return n.vocabularies }
 
 // Symbols lists the symbols in the order of their numbers. Do not change it.
 func (v *Vocabulary) Symbols() []string { return v.symbols }

@@ -50,6 +50,7 @@ func (c Slots) Build(b *model.Builder, encoder model.Encoder, parser Parser) Ste
 	s := &slotStepper{Encoder: b.Encoder(encoder), addresses: addresses, hidden: c.Hidden, labels: 1 + parser.Relations, actions: parser.Actions()}
 	missing := b.Param("missing", nn.Uniform(0.1), 1, 1, s.Size())
 	project := nn.NewAffine(b.Network, "slots", s.Size(), len(addresses)*s.hidden)
+	b.RepeatedAxis(len(addresses), s.labels)
 	labels := b.Param("labels", nn.Uniform(0.05), len(addresses)*s.labels, s.hidden)
 	var layers []nn.Affine
 	for layer := 1; layer < c.Depth; layer++ {

@@ -128,7 +128,7 @@ type rows struct {
 func (f *Features) rows(b *model.Builder, name string, size int, list func(example int, emit func(feature []byte))) *rows {
 	defer b.Enter(f.settings)()
 	r := &rows{size: size, dropout: f.settings.Dropout}
-	r.features = b.Vocabulary(name, func() (features []string) {
+	r.features = b.OpenVocabulary(name, func() (features []string) {
 		counts := map[string]int{}
 		for example := range b.Examples {
 			list(example, func(feature []byte) {

@@ -38,7 +38,7 @@ func (d Dependencies) Compare(gold, predicted []corpus.Sentence) (metric.Tally, 
 }
 
 // UnknownHead stands in a training sentence's Heads for a word whose head is not annotated.
-const UnknownHead = -1
+const UnknownHead = corpus.UnknownHead
 
 // Reach says which trees a parser can learn.
 type Reach struct {
@@ -50,7 +50,7 @@ type Reach struct {
 
 // Learnable gives the training sentences as trees within reach, and notes that count what had to change.
 func (r Reach) Learnable(sentences []corpus.Sentence) (kept []corpus.Sentence, notes []string, err error) {
-	var crossing, rerooted, long int
+	var crossing, rerooted, long, partial int
 	for i, s := range sentences {
 		switch {
 		case len(s.Words) == 0:
@@ -64,8 +64,12 @@ func (r Reach) Learnable(sentences []corpus.Sentence) (kept []corpus.Sentence, n
 		if len(s.Relations) != len(s.Words) {
 			s.Relations = slices.Repeat([]string{corpus.Unannotated}, len(s.Words))
 		}
-		if r.Partial && slices.Contains(s.Heads, UnknownHead) {
-			kept = append(kept, s)
+		if slices.Contains(s.Heads, UnknownHead) {
+			if r.Partial && r.completes(&s) {
+				kept = append(kept, s)
+			} else {
+				partial++
+			}
 			continue
 		}
 		if reroot(&s) {
@@ -98,6 +102,11 @@ func (r Reach) Learnable(sentences []corpus.Sentence) (kept []corpus.Sentence, n
 		note(crossing, "are not projective, and were lifted")
 	}
 	note(rerooted, "have several roots, and the later ones were attached to the first")
+	if r.Partial {
+		note(partial, "are partial and fit no tree that this parser has, and were skipped")
+	} else {
+		note(partial, "are partial, and were skipped: only the head graph learns from those")
+	}
 	note(long, fmt.Sprintf("have over %d words, and were skipped", r.Longest))
 	return kept, notes, nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/structure"
 )
 
 // A Task turns sentences into examples, and a model's answers back into annotation. Embed [Whole] in a task of your own
@@ -35,6 +36,18 @@ type Writer interface {
 type Example struct {
 	*corpus.Sentence
 	Focus int // the word that the question is about, such as a predicate; most tasks have none, and ignore it
+
+	// For decoding.
+	Keep  bool                                                // the sentence's own annotation constrains the answer
+	Watch func(space structure.Space, scores []float64) error // see Show
+}
+
+// Show gives Watch, if there is one, the distribution from which a head is about to take its answer.
+func (e Example) Show(space structure.Space, scores []float64) error {
+	if e.Watch == nil {
+		return nil
+	}
+	return e.Watch(space, scores)
 }
 
 // Whole gives a task one example a sentence.
