@@ -22,6 +22,7 @@ var (
 	Archive  = Kind{"PK\x03\x04", `index.json{"format_version":`}
 	Run      = Kind{`"format_version": `, `"preset": `, `"data_hash": `}
 	Sweep    = Kind{`"format_version": `, `"preset": `, `"axes": `}
+	Table    = Kind{`"format_version": `, `"columns": `, `"rows": `}
 	Page     = Kind{`<link rel="icon" href="data:,">`, `<div class="brand"><svg`}
 	Chart    = Kind{`<rect width="100%" height="100%"`, `<text x="6" y="19" font-family="sans-serif"`}
 	Script   = Kind{`(function(define,exports,module){`, "echarts"}

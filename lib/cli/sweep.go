@@ -19,6 +19,7 @@ import (
 
 type sweepFlags struct {
 	trainFlags
+	experimentFlags
 	runner study.Runner
 	axes   []string
 }
@@ -26,23 +27,25 @@ type sweepFlags struct {
 func sweepCommand() *cobra.Command {
 	var f sweepFlags
 	cmd := &cobra.Command{
-		Use:   "sweep PRESET (--data NAME | --train FILE... [--dev FILE...] [--test FILE...]) --grid KEY=A,B...",
+		Use:   "sweep PRESET... (--data NAME | --train FILE... [--dev FILE...] [--test FILE...]) --grid KEY=A,B...",
 		Short: "Train a grid of settings and seeds, and choose among them by the dev score",
 		Long: "Train every combination of the settings' values that your store lacks, rank them by their mean dev score, and chart them.\n" +
-			"Only the best one's test score is shown.",
+			"Only the best one's test score is shown.\n" +
+			"With several presets, --folds, --shares or --compare it is an experiment, and gives a table of test scores with significance.",
 		Example: "  trellis sweep bilstm --data conll2000 --profile quick --grid hidden=50,100 --grid loss=wll,sll --seeds 3\n" +
-			"  trellis sweep window --data ewt --grid 'features=none;caps;caps,suffix' --slurm",
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.sweep(cmd, args[0]) },
+			"  trellis sweep window --data ewt --grid 'features=none;caps;caps,suffix' --slurm\n" +
+			"  trellis sweep linear-crf bilstm-crf --train mine.conll --folds 5 --shares 0.25,0.5,1",
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.sweep(cmd) },
 	}
 	flags := cmd.Flags()
 	f.corpusFlags(cmd, "the epoch and the settings", "that the chosen settings are scored on")
 	flags.StringArrayVar(&f.axes, "grid", nil, "a setting's values, as `key=a,b`, or as key=a;b if they hold commas; may be repeated")
 	flags.StringArrayVar(&f.settings, "set", nil, "change a setting in every run, as `key=value`; may be repeated")
 	flags.IntVar(&f.runner.Seeds, "seeds", 1, "seeds for each combination")
-	flags.StringVar(&f.out, "out", filepath.Join("out", "sweep"), "the `folder` for index.html and sweep.json")
+	flags.StringVar(&f.out, "out", filepath.Join("out", "sweep"), "the `folder` for index.html, and sweep.json or the table's files")
 	flags.BoolVar(&f.asJSON, "json", false, "print the result as JSON")
 	f.input, f.profile = inputFlags(cmd), profileFlag(cmd, model.Standard)
+	f.add(cmd)
 	dispatchFlags(cmd, &f.runner.Dispatch)
 	return cmd
 }
@@ -72,13 +75,18 @@ func (f *sweepFlags) grid(name string) (study.Grid, error) {
 	return grid, cmp.Or(refuseRepeatedKeys("--set", f.settings), grid.Check())
 }
 
-func (f *sweepFlags) sweep(cmd *cobra.Command, name string) error {
-	grid, err := f.grid(name)
+func (f *sweepFlags) sweep(cmd *cobra.Command) error {
+	grid, err := f.grid(f.presets[0])
 	if err != nil {
 		return usageError{err}
 	}
 	if err := completeDispatch(&f.runner.Dispatch); err != nil {
 		return err
+	}
+	f.runner.Profile = *f.profile
+	f.runner.Log = cmd.ErrOrStderr()
+	if f.asked() {
+		return f.runExperiment(cmd, grid)
 	}
 	recipe, err := grid.First()
 	if err != nil {
@@ -92,7 +100,6 @@ func (f *sweepFlags) sweep(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	f.runner.Profile, f.runner.Log = *f.profile, cmd.ErrOrStderr()
 	sweep, err := f.runner.Sweep(cmd.Context(), grid, c)
 	if err != nil {
 		return unlessDispatched(err)

@@ -12,7 +12,7 @@ import (
 func readPartial(t *testing.T, task Task, text string) *File {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "partial")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(strings.ReplaceAll(text, " ", "\t")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	file, err := ReadFile(path, Options{Task: task})
@@ -48,7 +48,7 @@ func TestATagSetKeepsItsOwnBarsAndQuestionMarks(t *testing.T) {
 }
 
 func TestHeadsMayBeUnknownOrAChoice(t *testing.T) {
-	text := strings.ReplaceAll("1 a _ X _ _ ? det _ _\n2 b _ X _ _ 0 root _ _\n3 c _ X _ _ 1|2 _ _ _\n4 d _ X _ _ 3 ? _ _\n", " ", "\t")
+	text := "1 a _ X _ _ ? det _ _\n2 b _ X _ _ 0 root _ _\n3 c _ X _ _ 1|2 _ _ _\n4 d _ X _ _ 3 ? _ _\n"
 	file := readPartial(t, Dependency, text)
 	s := file.Sentences[0]
 	if !slices.Equal(s.Heads, []int{UnknownHead, 0, UnknownHead, 3}) || !slices.Equal(s.Relations, []string{"_", "root", "_", "_"}) {

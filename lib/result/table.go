@@ -10,6 +10,7 @@ type Table struct {
 	Columns []Column `json:"columns"` // each row has one cell for each
 	Rows    []Row    `json:"rows"`
 	Paired  bool     `json:"paired,omitzero"` // it has two rows, and is about the change from the first to the second
+	Folds   int      `json:"folds,omitzero"`  // of cross-validation; a figure then has a run for each fold and seed
 	Claims  []Claim  `json:"claims,omitzero"`
 	Notes   []string `json:"notes,omitzero"` // departures from the papers, and the like
 }

@@ -65,7 +65,7 @@ func readRecorded(folder fs.FS) (Figures, error) {
 			return nil, fmt.Errorf("the report %s: %w", file, err)
 		}
 		for _, e := range r.Entries {
-			recorded[Key{e.Preset, e.Settings, e.Corpus, e.Task}] = summarise(e.Runs, mainScore)
+			recorded[Key{e.Preset, e.Settings, e.Corpus, e.Task}] = result.FigureOf(e.Runs...)
 		}
 	}
 	return recorded, nil

@@ -58,9 +58,9 @@ func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
 		case err != nil:
 			failures = append(failures, fmt.Errorf("%s: %w", cell, err))
 		case r.Record == "" || cell.column.Folder != "":
-			yours[cell.Key] = summarise(runs, mainScore)
+			yours[cell.Key] = result.FigureOf(runs...)
 		default:
-			recorded[cell.Key] = summarise(runs, mainScore)
+			recorded[cell.Key] = result.FigureOf(runs...)
 			return record(r.Record, r.Tables, cell.Key, recorded[cell.Key])
 		}
 		return nil

@@ -78,7 +78,7 @@ func TestTablesShareRecordedRuns(t *testing.T) {
 		for _, score := range f1 {
 			runs = append(runs, result.Run{Name: `{"preset":`, Test: metric.Scores{Measure: metric.F1, F1: score}})
 		}
-		return summarise(runs, mainScore)
+		return result.FigureOf(runs...)
 	}
 	shares := Row{Cells: []Cell{{Trial: Run(3, "window", "loss=sll")}}}
 	own := Row{Cells: []Cell{{Trial: Run(1, "bilstm")}}}

@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/result"
@@ -30,25 +28,14 @@ func (c Column) CorpusName() string {
 	if c.Every > 0 {
 		return fmt.Sprintf("%s (1/%d)", c.Corpus, c.Every)
 	}
+	if c.share > 0 {
+		return fmt.Sprintf("%s (%g%%)", c.Corpus, 100*c.share)
+	}
 	return c.Corpus
 }
 
 // Figures are runs, by what they measure.
 type Figures map[Key]*result.Figure
-
-func mainScore(run result.Run) float64 { return run.Test.Main() }
-
-func summarise(runs []result.Run, score func(result.Run) float64) *result.Figure {
-	var scores, seconds []float64
-	for _, run := range runs {
-		scores, seconds = append(scores, score(run)), append(seconds, run.Duration())
-	}
-	figure := &result.Figure{Mean: stat.Mean(scores, nil), Seconds: stat.Mean(seconds, nil), Runs: runs}
-	if len(runs) > 1 {
-		figure.Spread = stat.StdDev(scores, nil)
-	}
-	return figure
-}
 
 func (c Column) measure() string {
 	switch {
@@ -68,7 +55,7 @@ func (c Column) read(figure *result.Figure) *result.Figure {
 	if figure == nil || !c.Unlabelled {
 		return figure
 	}
-	return summarise(figure.Runs, func(run result.Run) float64 { return cmp.Or(run.Attachment, run.Test.UAS) })
+	return result.FigureBy(figure.Runs, func(run result.Run) float64 { return cmp.Or(run.Attachment, run.Test.UAS) })
 }
 
 // Show gives the table with its published and recorded figures.
@@ -82,10 +69,10 @@ func (t Table) Show() (result.Table, error) {
 
 // Fill gives the table with its published figures and with these, and tests its claims on each set.
 func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
-	out := result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.Source, Paired: t.Paired, Notes: slices.Clone(t.Notes)}
+	out := result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.Source, Paired: t.Paired, Folds: t.folds, Notes: slices.Clone(t.Notes)}
 	for _, c := range t.Columns {
 		out.Columns = append(out.Columns, result.Column{
-			Name: c.Name, Measure: c.measure(), Corpus: c.Corpus, Synthetic: c.Corpus == "toy",
+			Name: c.Name, Measure: c.measure(), Corpus: c.Corpus, Share: c.share, Synthetic: c.Corpus == "toy",
 			PublishedOn: cmp.Or(c.PublishedOn, c.Corpus), StandIn: c.PublishedOn != "",
 		})
 		if c.Every > 0 {
@@ -110,7 +97,7 @@ func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
 	if early {
 		out.Notes = append(out.Notes, firstReleaseNote)
 	}
-	if unrecorded {
+	if unrecorded && !t.own {
 		out.Notes = append(out.Notes, "Some of this table's runs have not been recorded: `trellis table "+t.Name+" --run` trains them.")
 	}
 	for i, among := range []Figures{recorded, yours} {
@@ -136,9 +123,7 @@ func (t Table) test(claim Claim, among Figures) (tested result.Claim, ok bool, e
 		if r < 0 || c < 0 || among[t.Key(r, c)] == nil {
 			return tested, false, nil
 		}
-		for _, run := range among[t.Key(r, c)].Runs {
-			sides[side] = append(sides[side], run.TestCounts)
-		}
+		sides[side] = talliesBySeed(among[t.Key(r, c)].Runs, max(t.folds, 1))
 	}
 	if tested.Text = claim.Text; len(t.Columns) > 1 {
 		tested.Text = claim.Column + ": " + claim.Text
@@ -146,4 +131,15 @@ func (t Table) test(claim Claim, among Figures) (tested result.Claim, ok bool, e
 	tested.Gain, tested.P, err = metric.Bootstrap(sides[0], sides[1], rand.New(rand.NewPCG(1, 0)))
 	tested.Holds = tested.Gain > 0 && tested.P < 0.05
 	return tested, err == nil, err
+}
+
+// talliesBySeed joins the test sets of each seed's runs, which come fold by fold.
+func talliesBySeed(runs []result.Run, folds int) []metric.Tally {
+	tallies := make([]metric.Tally, len(runs)/folds)
+	for i, run := range runs {
+		own := &tallies[i%len(tallies)]
+		own.Measure = run.TestCounts.Measure
+		own.Sentences = append(own.Sentences, run.TestCounts.Sentences...)
+	}
+	return tallies
 }

@@ -141,7 +141,7 @@ func (r *Runner) Sweep(ctx context.Context, g Grid, c *corpus.Corpus) (Sweep, er
 		point := Point{Settings: t.given.settings[len(g.Settings):], Unfinished: errors.Is(err, errNotStored), runs: runs}
 		if err == nil {
 			point.Dev, s.Measure = sample(runs, func(run result.Run) metric.Scores { return run.Dev }), runs[0].Dev.Measure
-			point.Seconds = summarise(runs, mainScore).Seconds
+			point.Seconds = result.FigureOf(runs...).Seconds
 		} else if !point.Unfinished {
 			point.Error = err.Error()
 		}

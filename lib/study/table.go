@@ -1,7 +1,8 @@
 // Package study makes many runs, and compares them: the cells of a results table, or the points of a sweep.
 //
 // [Table.Show] gives a table with its recorded figures, [Runner.Run] trains what the user's store lacks of one, and
-// [Runner.Sweep] does so for a grid of settings. Runs go through the store, so tables share them and an interrupted
+// [Runner.Sweep] does so for a grid of settings. [Runner.Compare] makes the table of a user's own [Experiment].
+// Runs go through the store, so tables share them and an interrupted
 // table resumes. A [Dispatch] spreads them over processes, or over a Slurm cluster.
 package study
 
@@ -23,6 +24,10 @@ type Table struct {
 	Claims  []Claim
 	Notes   []string
 	Paired  bool // see result.Table
+
+	// Of an Experiment.
+	own   bool // it has no recorded figures
+	folds int
 }
 
 // A Column is one task on one corpus.
@@ -35,6 +40,8 @@ type Column struct {
 	Folder      string // where the owner's copy is, in the column that --corpus adds
 	Unlabelled  bool   // it shows the UAS of a parser, not its LAS or F1
 	Every       int    // if not 0, only every so-manyth training sentence is used
+
+	share float64 // of the training sentences, in an Experiment; 0 for all
 }
 
 // A Row is one model, with a cell for each column.

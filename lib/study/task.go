@@ -26,6 +26,9 @@ type task struct {
 }
 
 func (t task) String() string {
+	if t.given != nil {
+		t.corpus = t.given.corpus.Name
+	}
 	return strings.TrimSpace(t.preset+" "+t.settings) + " on " + t.corpus
 }
 

@@ -16,6 +16,7 @@ func Table(t result.Table) View {
 	if err := checkTable(t); err != nil {
 		return failf("view.Table: %w", err)
 	}
+	t = t.WithMeans()
 	var views []View
 	for i, g := range figureGrids(t) {
 		if views = append(views, g.view()); !isPaired(t) {
@@ -69,8 +70,12 @@ func filledRows(t result.Table, column int) []result.Row {
 
 func ourCorpus(c result.Column) string {
 	label := corpusLabel(c.Corpus, c.Synthetic)
-	if c.Share > 0 {
-		label += fmt.Sprintf(", 1/%.0f of it", 1/c.Share)
+	switch parts := 1 / c.Share; {
+	case c.Share == 0:
+	case math.Abs(parts-math.Round(parts)) < 1e-9:
+		label += fmt.Sprintf(", 1/%.0f of it", parts)
+	default:
+		label += fmt.Sprintf(", %.4g%% of it", 100*c.Share)
 	}
 	if c.StandIn {
 		label += ", a stand-in"
@@ -119,7 +124,11 @@ func columnGrid(t result.Table, column int) grid {
 		if figures == 0 {
 			continue
 		}
-		g.Header = append(g.Header, cell{Text: o.name, Note: ourCorpus(about)}, cell{Text: "Seeds"}, cell{Text: "Time", Note: "a run"})
+		counted := "Seeds"
+		if t.Folds > 0 {
+			counted = "Runs"
+		}
+		g.Header = append(g.Header, cell{Text: o.name, Note: ourCorpus(about)}, cell{Text: counted}, cell{Text: "Time", Note: "a run"})
 		for i, row := range rows {
 			f := o.figure(row.Cells[column])
 			if f == nil {
@@ -215,7 +224,9 @@ func tableNotes(t result.Table) (notes []string) {
 	if t.Source != "" {
 		notes = append(notes, "Published figures: "+strings.TrimSuffix(t.Source, ".")+".")
 	}
-	if hasSeeds(t) {
+	if t.Folds > 0 {
+		notes = append(notes, fmt.Sprintf("Figures are means of test scores over %d folds and all seeds, ± their standard deviation. A gain is over the sentences of all folds together.", t.Folds))
+	} else if hasSeeds(t) {
 		notes = append(notes, "Our figures are means of test scores over seeds, ± their standard deviation.")
 	}
 	if len(t.Claims) > 0 {

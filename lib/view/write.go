@@ -17,6 +17,7 @@ func WriteTable(w io.Writer, t result.Table, format string) error {
 	if err := checkTable(t); err != nil {
 		return err
 	}
+	t = t.WithMeans()
 	switch format {
 	case "text":
 		return writeDocument(w, t, terminal)
