@@ -39,7 +39,8 @@ func TestTheManualsHowToLeadsToAModelThatPythonCalls(t *testing.T) {
 	dir := exportedFiles(t)
 	lines := strings.Split(strings.TrimSpace(strings.Join(blocks(howTo, "sh"), "")), "\n")
 	for _, line := range lines[:len(lines)-1] {
-		line = regexp.MustCompile(`^trellis train linear.*`).ReplaceAllString(line, "$0 --set steps=30")
+		line = regexp.MustCompile(`^trellis train (linear|--from).*`).ReplaceAllString(line, "$0 --set steps=30")
+		line = strings.ReplaceAll(line, "corrected.jsonl", "next.jsonl") // Nobody is here to correct it.
 		shell(t, dir, regexp.MustCompile(`^trellis train bilstm.*`).ReplaceAllString(line, "$0 --profile quick --set epochs=1 --set hidden=8"))
 	}
 	for name, want := range map[string]string{"found.jsonl": `"start":21,"end":29,"text":"New York","label":"LOC"`, "errors.html": "test.jsonl:"} {
