@@ -12,8 +12,8 @@ const module = "github.com/trellis/trellis/"
 
 // layers are the folders of docs/architecture.md from the bottom up. A package imports only its own layer and lower ones.
 var layers = []string{
-	"internal reports", "lib/corpus", "lib/structure", "lib/transition lib/feature lib/metric", "data", "lib/result", "lib/train", "lib/archive",
-	"lib/task", "lib/view", "lib/notebook lib/classroom", "lib/progress", "lib/xla", "lib/nn lib/loss", "lib/grammar", "lib/model",
+	"internal reports", "lib/corpus lib/hub lib/pieces", "lib/structure", "lib/transition lib/feature lib/metric", "data", "lib/result", "lib/train", "lib/archive",
+	"lib/task", "lib/view", "lib/notebook lib/classroom", "lib/progress", "lib/xla", "lib/nn lib/loss", "lib/grammar lib/transformer", "lib/model",
 	"lib/internal lib/guess lib/predict lib/diagnose", "lib/encoder", "lib/scorer", "lib/head",
 	"lib/model/tagger lib/model/depparser lib/model/conparser lib/model/lm", "lib/preset lib/store lib/serve lib/mistakes", "lib/study", "lib/report",
 	"experiments notebooks/assignments", "lib/cli", "cmd bench notebooks examples",

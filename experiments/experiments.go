@@ -14,7 +14,8 @@ import (
 // Tables lists the tables, in the order of the lessons.
 func Tables() []study.Table {
 	return []study.Table{wllVsSLL(), taggers(), collobert(), windowVsSentence(), ner(), segmentation(), srl(),
-		dependency(), arcLosses(), transitionModels(), beam(), constituency(), jointModelling(), eightLanguages(), localVsGlobal()}
+		dependency(), arcLosses(), transitionModels(), beam(), constituency(), jointModelling(), eightLanguages(), localVsGlobal(),
+		pretrained()}
 }
 
 // Find returns the table of that name, or an error that lists the names.

@@ -43,7 +43,7 @@ func rootCommand() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(setupCommand(), doctorCommand(), labCommand(), compareCommand(), dataCommand(), convertCommand(), modelsCommand(),
-		trainCommand(), predictCommand(), serveCommand(), evalCommand(), errorsCommand(),
+		trainCommand(), importCommand(), predictCommand(), serveCommand(), evalCommand(), errorsCommand(),
 		inferCommand(), tableCommand(), sweepCommand(), reportCommand(), exportCommand(), assignmentCommand())
 	refuseRepeats(root)
 	return root

@@ -22,6 +22,8 @@ var shrunk = [][2]string{
 	{`(\S*bin/)?trellis `, `"$$TRELLIS" `},
 	{`(--data|data get|data stats) (conll2000|ewt|propbank-ewt|uner-ewt|wnut17)\b`, "$1 toy"},
 	{`vectors=glove`, "vectors=vectors.txt"},
+	{`train bert-crf`, "$0 --set pretrained=bert"},
+	{`google-bert/bert-base-cased|dslim/bert-base-NER`, "bert"},
 	{`--seeds 3`, "--seeds 1"},
 	{`"\$TRELLIS" train lin2009 .*`, "$0 --set text=my-text.txt"},
 	{`(train|sweep)( .*) --set epochs=\d+`, "$1$2"},
@@ -52,6 +54,7 @@ func usersFiles(t *testing.T) string {
 		must(0, cache.WriteBytes(filepath.Join(dir, name), []byte(content)))
 	}
 	must(0, os.Symlink(must(filepath.Abs("../../notebooks")), filepath.Join(dir, "notebooks")))
+	must(0, os.Symlink(must(filepath.Abs(tinyBERT)), filepath.Join(dir, "bert")))
 	return dir
 }
 

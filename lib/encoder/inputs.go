@@ -14,22 +14,25 @@ import (
 )
 
 // Inputs gives each word its vector out of context: its embedding and those of its features, its tags and its spelling,
-// end to end. For semantic roles it also tells each word of the predicate.
+// end to end. For semantic roles it also tells each word of the predicate. A pretrained transformer, if one is named,
+// adds its vector of the word in context.
 type Inputs struct {
-	Words      Words
-	Features   Features
-	Tags       Tags          `when:"tags!=none"`
-	Characters model.Encoder `set:"characters" optional:"" prefix:"characters-" help:"the encoder of each word's characters"`
-	Dropout    float64       `set:"input-dropout" min:"0" max:"0.99" help:"on the embeddings"`
+	Words       Words
+	Features    Features
+	Tags        Tags          `when:"tags!=none"`
+	Characters  model.Encoder `set:"characters" optional:"" prefix:"characters-" help:"the encoder of each word's characters"`
+	Dropout     float64       `set:"input-dropout" min:"0" max:"0.99" help:"on the embeddings"`
+	Transformer Pretrained
 }
 
 // Plain reads lower-case words, by embeddings of size 100 that are learned from scratch, and a parser's tags.
 func Plain() Inputs {
 	return Inputs{
-		Words:    Words{Size: 100, Rare: 0.5},
-		Features: Features{Rare: 0.5, Gazetteer: Builtin},
-		Tags:     Tags{Size: 64},
-		Dropout:  0.4,
+		Words:       Words{Size: 100, Rare: 0.5},
+		Features:    Features{Rare: 0.5, Gazetteer: Builtin},
+		Tags:        Tags{Size: 64},
+		Dropout:     0.4,
+		Transformer: FineTuned(""),
 	}
 }
 
@@ -52,6 +55,9 @@ func (e Inputs) Build(b *model.Builder) nn.Encoder {
 		parts = append(parts, b.Encoder(e.Characters))
 	}
 	inputs := nn.Dropout(nn.Join(parts...), e.Dropout)
+	if e.Transformer.Name != "" {
+		inputs = nn.Join(inputs, b.Encoder(e.Transformer))
+	}
 	if roles && !b.ShortSighted {
 		return nn.Join(inputs, predicateFlag(b))
 	}

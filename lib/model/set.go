@@ -189,6 +189,9 @@ func (n *node) set(setting result.Setting) error {
 
 // match finds the settings, or the one slot, that a key names.
 func (n *node) match(key string) []*node {
+	if strings.HasSuffix(key, ".freeze") && n.isGroupKey(key) { // It means the group, even if the part holds a setting freeze.
+		return nil
+	}
 	names := strings.Split(key, ".")
 	var own, others []*node
 	for other := range n.all() {

@@ -131,6 +131,7 @@ func (a *Adam) StepOnHost(b *Batch, rate, loss float64, ofParams, ofRows [][]flo
 // stepSizes are the numbers that one step's updates share.
 type stepSizes struct {
 	kernel.StepSizes
+	step  int     // counts from 1
 	plain float32 // the rate without the corrections for the zero start
 }
 
@@ -158,7 +159,7 @@ func (a *Adam) apply(b *Batch, rate, loss, squares float64, ofRows [][]float32, 
 	}
 	a.steps++
 	correction := math.Sqrt(1-math.Pow(a.Beta2, float64(a.steps))) / (1 - math.Pow(beta1, float64(a.steps)))
-	s := stepSizes{plain: float32(rate), StepSizes: kernel.StepSizes{
+	s := stepSizes{step: a.steps, plain: float32(rate), StepSizes: kernel.StepSizes{
 		Scale:  float32(scale),
 		Rate:   float32(rate * correction),
 		Shrink: float32(1 - rate*a.Decay),

@@ -5,6 +5,7 @@ import "slices"
 // A Group says how some weights learn. The zero Group learns at Adam's rate, with its decay.
 type Group struct {
 	Speed    float64 // how many times Adam's rate it has; 0 means 1
+	WarmUp   int     // the steps over which its speed rises from 0
 	OwnDecay bool    // Decay replaces Adam's
 	Decay    float64
 	Frozen   bool // it gets no gradient, never changes, and is left out of checkpoints
@@ -18,6 +19,11 @@ func (s stepSizes) of(g Group) stepSizes {
 	if g.Speed != 0 {
 		s.Rate *= float32(g.Speed)
 		s.Shrink = 1 - (1-s.Shrink)*float32(g.Speed)
+	}
+	if s.step < g.WarmUp {
+		share := float32(s.step) / float32(g.WarmUp)
+		s.Rate *= share
+		s.Shrink = 1 - (1-s.Shrink)*share
 	}
 	return s
 }

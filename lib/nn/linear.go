@@ -11,7 +11,12 @@ type Affine struct{ w, b *Param }
 
 // NewAffine declares the weights name.w and name.b.
 func NewAffine(n *Network, name string, inputs, outputs int) Affine {
-	return Affine{n.Param(name+".w", Glorot(inputs, outputs), inputs, outputs), n.Param(name+".b", Zero, outputs)}
+	return NewAffineFrom(n, name, inputs, outputs, Glorot(inputs, outputs), Zero)
+}
+
+// NewAffineFrom is NewAffine with initial weights of your own.
+func NewAffineFrom(n *Network, name string, inputs, outputs int, w, b Init) Affine {
+	return Affine{n.Param(name+".w", w, inputs, outputs), n.Param(name+".b", b, outputs)}
 }
 
 // Apply maps [..., inputs] to [..., outputs].

@@ -19,7 +19,12 @@ func NewNorm(n *Network, name string, size int) Norm {
 			values[i] = 1
 		}
 	}
-	return Norm{n.Param(name+".gain", ones, size), n.Param(name+".bias", Zero, size), 1e-5}
+	return NewNormFrom(n, name, size, ones, Zero)
+}
+
+// NewNormFrom is NewNorm with initial weights of your own.
+func NewNormFrom(n *Network, name string, size int, gain, bias Init) Norm {
+	return Norm{n.Param(name+".gain", gain, size), n.Param(name+".bias", bias, size), 1e-5}
 }
 
 // Apply normalises each vector of x.

@@ -59,6 +59,7 @@ var trials = map[string]struct {
 	"luo2015":             {corpus.NER, 75, "rate=0.05 gazetteer=NAMES"},
 	"he2017":              {corpus.SRL, 70, ""},
 	"beam-tagger":         {corpus.Chunk, 85, "pretrain=60 beam=4"},
+	"bert-crf":            {corpus.Chunk, 85, "pretrained-rate=0.005 pretrained=BERT"},
 }
 
 func TestEveryTaggerLearnsToyAndPredictsAlike(t *testing.T) {
@@ -84,6 +85,9 @@ func TestEveryTaggerLearnsToyAndPredictsAlike(t *testing.T) {
 				})
 			}
 			settings := trial.settings
+			if before, found := strings.CutSuffix(settings, "BERT"); found {
+				settings = before + modeltest.Transformer(t)
+			}
 			inputs := t.TempDir()
 			for name, content := range map[string][]byte{"NAMES": []byte("PER\tMira\r\nLOC New York\r\n"), "TEXT": text} {
 				must(0, os.WriteFile(filepath.Join(inputs, name), content, 0o600))
@@ -94,7 +98,7 @@ func TestEveryTaggerLearnsToyAndPredictsAlike(t *testing.T) {
 			trained := must(store.TrainInto(t.Context(), dir, store.Refuse, recipe, toy, io.Discard))
 			must(0, os.RemoveAll(inputs)) // The saved model must carry what it needs of them.
 			withGloVe, err := p.Recipe(model.Quick, 1, "vectors=glove")
-			if (err == nil) != (recipe.Encoder != nil) || err == nil && !strings.HasSuffix(withGloVe.Name(), "(vectors=glove)") {
+			if (err == nil) != (recipe.Encoder != nil && p.Name != "bert-crf") || err == nil && !strings.HasSuffix(withGloVe.Name(), "(vectors=glove)") {
 				t.Errorf("with GloVe it is named %q (%v)", withGloVe.Name(), err)
 			}
 			if score := trained.Run.Test.Main(); score < trial.least {

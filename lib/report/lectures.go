@@ -70,5 +70,6 @@ var lectures = []lecture{
 		{"First steps", "Go for a reader who knows NumPy, and a first trained model.", "00-start-here", "window", ""},
 		{"Segments", "Scores for whole segments, and the words of Chinese.", "05-entities-and-segments", "semi-crf", "segmentation"},
 		{"Local against global", "What global training gains and costs, on every task.", "12-local-vs-global", "", "local-vs-global"},
+		{"Pretrained transformers", "The same heads and losses over BERT and its kin.", "", "bert-crf bert-biaffine bert-span", "pretrained"},
 	}},
 }

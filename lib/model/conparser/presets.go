@@ -27,6 +27,7 @@ func init() {
 	add(Durrett2015, "sparse and dense scores of anchored rules, added in one chart")
 	add(Socher2013, "the continuous-state grammar, which reranks the PCFG's best trees")
 	add(RNNG, "the stack-only recurrent neural network grammar, which reranks a span parser's best trees")
+	add(BERTSpan, "the span CRF over a pretrained transformer")
 }
 
 // Heads turns a tree with Penn's labels into dependencies, by the head rules of task.Heads.

@@ -38,6 +38,7 @@ var trials = map[string][]struct {
 	"durrett2015": {{94, ""}, {93, "sparse=false"}},
 	"socher2013":  {{94, "state=8"}},
 	"rnng":        {{88, "state=16 blend=0"}},
+	"bert-span":   {{80, "encoder=bilstm pretrained-rate=0.002 pretrained=BERT"}},
 }
 
 func small(t *testing.T, name, settings string) (trained *model.Model, toy *corpus.Corpus, dir string) {
@@ -48,6 +49,9 @@ func small(t *testing.T, name, settings string) (trained *model.Model, toy *corp
 	sizes := "steps=150 batch=288 hidden=24 top=24 embedding=16 tag-embedding=16 rate=0.02 dropout=0 input-dropout=0.1"
 	if name == "pcfg" {
 		sizes = ""
+	}
+	if before, found := strings.CutSuffix(settings, "BERT"); found {
+		settings = before + modeltest.Transformer(t)
 	}
 	recipe := modeltest.Sized(must(must(preset.Find(name)).Recipe(model.Quick, 1)), sizes, settings)
 	return must(store.TrainInto(t.Context(), dir, store.Refuse, recipe, toy, io.Discard)), toy, dir

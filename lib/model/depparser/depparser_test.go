@@ -51,6 +51,7 @@ func TestEveryParserLearnsToyAndPredictsAlike(t *testing.T) {
 		{depparser.Ballesteros2016, ""},
 		{depparser.LinearBeam, "beam=4"},
 		{depparser.Andor2016, "beam=4 rate=0.01"},
+		{depparser.BERTBiaffine, "encoder=bilstm pretrained-rate=0.002 pretrained=" + modeltest.Transformer(t)},
 	} {
 		recipe := small(trial.preset, trial.settings)
 		t.Run(recipe.Preset, func(t *testing.T) {

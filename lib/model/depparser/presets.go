@@ -30,6 +30,7 @@ func init() {
 	add(Ballesteros2016, "the stack LSTM, trained with exploration under a dynamic oracle")
 	add(LinearBeam, "a sparse transition-based parser, normalised over its beam")
 	add(Andor2016, "a feed-forward transition-based parser, normalised over its beam")
+	add(BERTBiaffine, "the biaffine parser over a pretrained transformer")
 }
 
 // recipe has the choices that the presets share.

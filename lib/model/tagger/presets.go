@@ -36,6 +36,7 @@ func init() {
 	add(Luo2015, "a sparse semi-Markov CRF that types each segment and links it to a table of names")
 	add(He2017, "a deep highway LSTM for semantic roles, with constrained decoding")
 	add(BeamTagger, "a transition-based tagger, normalised at each word or over its beam")
+	add(BERTCRF, "a pretrained transformer, fine-tuned under a chain CRF")
 }
 
 // recipe has the choices that the presets share.
