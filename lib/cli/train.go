@@ -40,7 +40,7 @@ func trainCommand() *cobra.Command {
 		Example: "  trellis train bilstm --data conll2000 --set loss=sll --profile quick --out out/chunker\n" +
 			"  trellis train --from out/chunker --train mine.conll --set epochs=20 --out out/mine",
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args) },
+		RunE: f.run,
 	}
 	flags := cmd.Flags()
 	f.corpusFlags(cmd, "the best epoch", "that is scored once, at the end")
@@ -118,7 +118,7 @@ func (f trainFlags) fineTune() (model.Recipe, error) {
 	return recipe, nil
 }
 
-func (f trainFlags) run(cmd *cobra.Command, args []string) error {
+func (f *trainFlags) run(cmd *cobra.Command, args []string) error {
 	recipe, err := f.recipe(args)
 	if err != nil {
 		return err
