@@ -174,27 +174,3 @@ func TestTallyAsText(t *testing.T) {
 		}
 	}
 }
-
-func TestBootstrap(t *testing.T) {
-	good, poor := []Tally{system(1, 0.95), system(2, 0.95)}, []Tally{system(3, 0.93)}
-	run := func(a, b []Tally) (gain, p float64) {
-		gain, p, err := Bootstrap(a, b, rand.New(rand.NewPCG(7, 7)))
-		check(t, err)
-		return gain, p
-	}
-	want := (good[0].Scores().F1+good[1].Scores().F1)/2 - poor[0].Scores().F1
-	if gain, p := run(good, poor); math.Abs(gain-want) > 1e-9 || p > 0.001 || p == 0 {
-		t.Errorf("a clear gain gave %v, p %v", gain, p)
-	}
-	if gain, p := run(good, good); gain != 0 || p != 1 {
-		t.Errorf("a tie gave %v, p %v", gain, p)
-	}
-	// One system wins the first of two sentences and ties the other, so a draw fails when it lacks the first: a quarter of the time.
-	a, b := Tally{Accuracy, []Counts{{1, 1, 1, 0}, {1, 1, 1, 0}}}, Tally{Accuracy, []Counts{{0, 1, 1, 0}, {1, 1, 1, 0}}}
-	if gain, p := run([]Tally{a}, []Tally{b}); gain != 50 || math.Abs(p-0.25) > 0.03 {
-		t.Errorf("two sentences gave %v, p %v", gain, p)
-	}
-	if _, _, err := Bootstrap(good, []Tally{a}, nil); err == nil {
-		t.Error("tallies of different sentences were accepted")
-	}
-}

@@ -3,7 +3,7 @@ package mistakes
 import (
 	"cmp"
 	"fmt"
-	"math/rand/v2"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,23 +34,20 @@ func (r *Report) Summary() view.View {
 	return view.Stack(view.Grid(append([]string{""}, r.names()...), rows), r.gain())
 }
 
-// gain tests the better of two systems against the other.
+// gain says which of two systems is ahead.
 func (r *Report) gain() view.View {
 	if len(r.Systems) < 2 {
 		return view.View{}
 	}
-	better := 0
-	if r.Systems[1].Tally.Scores().Main() > r.Systems[0].Tally.Scores().Main() {
-		better = 1
-	}
-	gain, p, err := metric.Bootstrap([]metric.Tally{r.Systems[better].Tally}, []metric.Tally{r.Systems[1-better].Tally}, rand.New(rand.NewPCG(1, 1)))
-	switch {
-	case err != nil:
-		return view.Text("The two cannot be compared: " + err.Error())
-	case gain == 0:
+	gain := r.Systems[0].Tally.Scores().Main() - r.Systems[1].Tally.Scores().Main()
+	if gain == 0 {
 		return view.Text("The two have the same score.")
 	}
-	return view.Text(fmt.Sprintf("%s is ahead by %.2f, with p = %.2g in a paired bootstrap over the sentences.", r.names()[better], gain, p))
+	better := 0
+	if gain < 0 {
+		better = 1
+	}
+	return view.Text(fmt.Sprintf("%s is ahead by %.2f. That may be the luck of its seed: trellis sweep compares models over several.", r.names()[better], math.Abs(gain)))
 }
 
 // kinds are those of which any system made a mistake.

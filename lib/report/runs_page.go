@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/trellis/trellis/data"
@@ -28,9 +27,8 @@ func RunsPage(runs ...result.Run) view.Page {
 	if rows := gains(runs); rows != nil {
 		page.Sections = append(page.Sections, view.Section{
 			Title: "Against " + runs[0].Name,
-			Text: "The gain on the test set, for runs on the same data, with p from a one-sided paired bootstrap over sentences. " +
-				"That allows for the choice of test sentences, but not for the choice of seed.",
-			Views: []view.View{view.Grid([]string{"Run", "Gain", "p"}, rows)},
+			Text:  "The gain on the test set, for runs on the same data. Runs that differ only in their seeds are taken together. " + metric.VerdictRule,
+			Views: []view.View{view.Grid([]string{"Run", "Seeds", "Gain", "95% interval", "Verdict"}, rows)},
 		})
 	}
 	errors := view.Section{Title: "Errors", Text: "A few short dev sentences that each run gets wrong."}
@@ -73,16 +71,41 @@ func differences(runs []result.Run) (header []string, rows [][]string) {
 	return header, rows
 }
 
-// gains tests each later run against the first, where both scored the same test set.
+// gains compares each later configuration with the first, where both scored the same test set.
 func gains(runs []result.Run) (rows [][]string) {
-	first := runs[0]
-	for _, run := range runs[1:] {
-		if run.DataHash != first.DataHash || run.Task != first.Task || run.TestCounts.Sentences == nil {
+	configurations := bySeeds(runs)
+	first := configurations[0]
+	for _, seeds := range configurations[1:] {
+		if seeds[0].DataHash != first[0].DataHash || seeds[0].Task != first[0].Task {
 			continue
 		}
-		if gain, p, err := metric.Bootstrap([]metric.Tally{run.TestCounts}, []metric.Tally{first.TestCounts}, rand.New(rand.NewPCG(1, 0))); err == nil {
-			rows = append(rows, []string{run.Name, fmt.Sprintf("%+.2f", gain), fmt.Sprintf("%.4f", p)})
+		if gain, err := metric.GainOf(tallies(seeds), tallies(first)); err == nil {
+			rows = append(rows, []string{seeds[0].Name, fmt.Sprint(len(seeds)), fmt.Sprintf("%+.2f", gain.Mean), gain.Interval(), gain.Verdict.String()})
 		}
 	}
 	return rows
+}
+
+// bySeeds groups the runs that differ only in their seeds. A run that repeats a seed starts a group of its own.
+func bySeeds(runs []result.Run) (groups [][]result.Run) {
+	for _, run := range runs {
+		i := slices.IndexFunc(groups, func(group []result.Run) bool {
+			first := group[0]
+			same := first.Preset == run.Preset && first.DataHash == run.DataHash && first.Task == run.Task && slices.Equal(first.Settings, run.Settings)
+			return same && !slices.ContainsFunc(group, func(other result.Run) bool { return other.Seed == run.Seed })
+		})
+		if i < 0 {
+			groups = append(groups, []result.Run{run})
+		} else {
+			groups[i] = append(groups[i], run)
+		}
+	}
+	return groups
+}
+
+func tallies(runs []result.Run) (all []metric.Tally) {
+	for _, run := range runs {
+		all = append(all, run.TestCounts)
+	}
+	return all
 }

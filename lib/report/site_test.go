@@ -95,8 +95,15 @@ func TestOwnRunsShowHowTheyDifferAndWhatTheyGain(t *testing.T) {
 	if _, rows := differences(runs); len(rows) != 1 || !slices.Equal(rows[0], []string{"loss", "wll", "sll", "sll"}) {
 		t.Errorf("they differ in %v", rows)
 	}
-	if rows := gains(runs); len(rows) != 1 || rows[0][1] != "+25.00" {
+	if rows := gains(runs); len(rows) != 1 || rows[0][2] != "+25.00" || rows[0][4] != "none: one seed" {
 		t.Errorf("they gain %v", rows)
+	}
+	for _, run := range runs[:2] {
+		run.Seed = 2
+		runs = append(runs, run)
+	}
+	if rows := gains(runs); len(rows) != 1 || rows[0][1] != "2" || rows[0][4] != "holds" {
+		t.Errorf("with two seeds they gain %v", rows)
 	}
 }
 

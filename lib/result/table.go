@@ -1,5 +1,7 @@
 package result
 
+import "github.com/trellis/trellis/lib/metric"
+
 // A Table sets published figures beside ours.
 type Table struct {
 	FormatVersion int `json:"format_version"`
@@ -48,11 +50,9 @@ type Figure struct {
 	Runs    []Run   `json:"runs"`
 }
 
-// A Claim is a statement that one row beats another, and what a paired bootstrap test makes of it.
+// A Claim is a statement that one row beats another, and what their runs make of it.
 type Claim struct {
-	Text  string  `json:"text"`  // such as "SLL beats WLL with the window network"
-	Yours bool    `json:"yours"` // tested on the user's own runs, not the recorded ones
-	Gain  float64 `json:"gain"`  // the difference of the two means
-	P     float64 `json:"p"`     // one-sided
-	Holds bool    `json:"holds"` // Gain > 0 and P < 0.05
+	Text  string `json:"text"`  // such as "SLL beats WLL with the window network"
+	Yours bool   `json:"yours"` // tested on the user's own runs, not the recorded ones
+	metric.Gain
 }

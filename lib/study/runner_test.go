@@ -47,7 +47,7 @@ func TestAnOwnersCorpusGetsItsOwnColumn(t *testing.T) {
 		Columns: []Column{standIn},
 		Rows: []Row{
 			{"trained", "", []Cell{{89, Run(2, "linear-crf", "loss=wll epochs=2")}}},
-			{"untrained", "", []Cell{{0, Run(1, "linear-crf", "loss=wll epochs=1 rate=0")}}},
+			{"untrained", "", []Cell{{0, Run(2, "linear-crf", "loss=wll epochs=1 rate=0")}}},
 		},
 		Claims: []Claim{{"training helps", "Entities", "trained", "untrained"}, {"training harms", "Entities", "untrained", "trained"}},
 	}.WithCorpus("conll2003", dir))
@@ -57,15 +57,17 @@ func TestAnOwnersCorpusGetsItsOwnColumn(t *testing.T) {
 	if own := shown.Rows[0].Cells[1]; !shown.Columns[0].StandIn || !shown.Columns[0].Synthetic || shown.Columns[1].StandIn || *own.Published != 89 || own.Yours.Mean < 70 || len(own.Yours.Runs) != 2 {
 		t.Errorf("got %+v, with %+v", shown.Columns, own.Yours)
 	}
-	var holds []bool
+	var verdicts []metric.Verdict
 	for _, claim := range shown.Claims {
-		holds = append(holds, claim.Holds && claim.Yours)
+		if claim.Yours {
+			verdicts = append(verdicts, claim.Verdict)
+		}
 	}
-	if !slices.Equal(holds, []bool{true, false, true, false}) {
+	if !slices.Equal(verdicts, []metric.Verdict{metric.Holds, metric.Reversed, metric.Holds, metric.Reversed}) {
 		t.Errorf("got %+v", shown.Claims)
 	}
 	log.Reset()
-	if must(runner.Run(t.Context(), table)); !strings.Contains(log.String(), "0 of 6 runs") || strings.Contains(log.String(), "Training") {
+	if must(runner.Run(t.Context(), table)); !strings.Contains(log.String(), "0 of 8 runs") || strings.Contains(log.String(), "Training") {
 		t.Errorf("the second time it said %s", log.String())
 	}
 }

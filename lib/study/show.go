@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/trellis/trellis/lib/corpus"
@@ -114,7 +113,7 @@ func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
 	return out, nil
 }
 
-// test puts a claim to the paired bootstrap, if both its figures exist.
+// test gives a claim its gain and verdict, if both its figures exist.
 func (t Table) test(claim Claim, among Figures) (tested result.Claim, ok bool, err error) {
 	c := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == claim.Column })
 	var sides [2][]metric.Tally
@@ -128,8 +127,7 @@ func (t Table) test(claim Claim, among Figures) (tested result.Claim, ok bool, e
 	if tested.Text = claim.Text; len(t.Columns) > 1 {
 		tested.Text = claim.Column + ": " + claim.Text
 	}
-	tested.Gain, tested.P, err = metric.Bootstrap(sides[0], sides[1], rand.New(rand.NewPCG(1, 0)))
-	tested.Holds = tested.Gain > 0 && tested.P < 0.05
+	tested.Gain, err = metric.GainOf(sides[0], sides[1])
 	return tested, err == nil, err
 }
 

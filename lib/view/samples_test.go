@@ -59,7 +59,7 @@ func sampleTable() result.Table {
 			}},
 			{Name: "bilstm-sll", Label: "BiLSTM, GloVe, POS, SLL", Cells: []result.Cell{{Recorded: figure("bilstm SLL", 94.55, 3)}, {}}},
 		},
-		Claims: []result.Claim{{Text: "SLL beats WLL with the window network", Gain: 1.2, P: 0.0001, Holds: true}},
+		Claims: []result.Claim{{Text: "SLL beats WLL with the window network", Gain: metric.Gain{Mean: 1.2, Low: 0.9, High: 1.5, Verdict: metric.Holds}}},
 		Notes:  []string{"Dev is every 20th training sentence."},
 	}
 }

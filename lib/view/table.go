@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trellis/trellis/lib/metric"
 	"github.com/trellis/trellis/lib/result"
 )
 
@@ -203,19 +204,13 @@ func seedScores(c result.Column, f *result.Figure) (scores []float64) {
 }
 
 func claimGrid(t result.Table) grid {
-	g := grid{Header: cells("Claim", "Holds", "Gain", "p", "Runs")}
+	g := grid{Header: cells("Claim", "Verdict", "Gain", "95% interval", "Runs")}
 	for _, claim := range t.Claims {
-		holds, runs, p := "no", "recorded", fmt.Sprintf("%.3f", claim.P)
-		if claim.Holds {
-			holds = "yes"
-		}
+		runs := "recorded"
 		if claim.Yours {
 			runs = "yours"
 		}
-		if claim.P < 0.001 {
-			p = "<0.001"
-		}
-		g.Rows = append(g.Rows, cells(claim.Text, holds, fmt.Sprintf("%+.2f", claim.Gain), p, runs))
+		g.Rows = append(g.Rows, cells(claim.Text, claim.Verdict.String(), fmt.Sprintf("%+.2f", claim.Mean), claim.Interval(), runs))
 	}
 	return g
 }
@@ -230,7 +225,7 @@ func tableNotes(t result.Table) (notes []string) {
 		notes = append(notes, "Our figures are means of test scores over seeds, ± their standard deviation.")
 	}
 	if len(t.Claims) > 0 {
-		notes = append(notes, "A claim holds if its gain is positive and a one-sided paired bootstrap test gives p < 0.05.")
+		notes = append(notes, metric.VerdictRule)
 	}
 	if slices.ContainsFunc(t.Columns, func(c result.Column) bool { return c.StandIn }) {
 		notes = append(notes, "A stand-in is not the corpus of the published figures: compare the order of the rows, not the scores.")
