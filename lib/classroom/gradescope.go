@@ -71,20 +71,20 @@ func gradescopeZip(ctx context.Context, k *Key, key []byte) ([]byte, error) {
 
 // sourcesOf lists the files of the clone that packages are built from, on any system, by their paths in it.
 func sourcesOf(ctx context.Context, checkout string, packages []string) (files []string, err error) {
-	listing, err := runGo(ctx, checkout, append([]string{"list", "-deps", "-json=Dir,GoFiles,CgoFiles,IgnoredGoFiles,SFiles,EmbedFiles", "--"}, packages...)...)
+	listing, err := runGo(ctx, checkout, append([]string{"list", "-deps", "-json=Dir,GoFiles,CgoFiles,CFiles,HFiles,IgnoredGoFiles,SFiles,EmbedFiles", "--"}, packages...)...)
 	if err != nil {
 		return nil, err
 	}
 	for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More(); {
 		var p struct {
-			Dir                                                   string
-			GoFiles, CgoFiles, IgnoredGoFiles, SFiles, EmbedFiles []string
+			Dir                                                                   string
+			GoFiles, CgoFiles, CFiles, HFiles, IgnoredGoFiles, SFiles, EmbedFiles []string
 		}
 		if err := decoder.Decode(&p); err != nil {
 			return nil, err
 		}
 		if dir, err := filepath.Rel(checkout, p.Dir); err == nil && filepath.IsLocal(dir) {
-			for _, file := range slices.Concat(p.GoFiles, p.CgoFiles, p.IgnoredGoFiles, p.SFiles, p.EmbedFiles) {
+			for _, file := range slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.HFiles, p.IgnoredGoFiles, p.SFiles, p.EmbedFiles) {
 				files = append(files, filepath.Join(dir, file))
 			}
 		}
