@@ -21,7 +21,7 @@ func TestAnExperimentFileCrossesSettingsSeedsFoldsAndShares(t *testing.T) {
 	must(0, os.WriteFile(file, []byte(plan), 0o600))
 	stdout, _ := outputs(t, program(t, "sweep", "--file", file, "--jobs", "1", "--json"), 0)
 	table := decode[result.Table](t, stdout)
-	if len(table.Rows) != 2 || len(table.Columns) != 2 || len(table.Claims) != 2 || !table.Claims[1].Holds {
+	if len(table.Rows) != 2 || len(table.Columns) != 2 || len(table.Claims) != 2 || table.Claims[1].Verdict != metric.Holds {
 		t.Fatalf("%d rows, %d columns, and the claims %+v", len(table.Rows), len(table.Columns), table.Claims)
 	}
 	some := table.Rows[1].Cells[0].Yours
@@ -37,8 +37,8 @@ func TestAnExperimentFileCrossesSettingsSeedsFoldsAndShares(t *testing.T) {
 		}
 		return mean
 	}
-	if want := pooled(all) - pooled(table.Rows[0].Cells[1].Yours); math.Abs(table.Claims[1].Gain-want) > 1e-9 {
-		t.Errorf("the gain is %v, and %v over the sentences of both folds", table.Claims[1].Gain, want)
+	if want := pooled(all) - pooled(table.Rows[0].Cells[1].Yours); math.Abs(table.Claims[1].Mean-want) > 1e-9 {
+		t.Errorf("the gain is %v, and %v over the sentences of both folds", table.Claims[1].Mean, want)
 	}
 	for name, want := range map[string]string{"table.csv": "20% of the data", "table.tex": `\begin{tabular}`, "index.html": "By the amount of data"} {
 		if !strings.Contains(string(must(os.ReadFile(filepath.Join(dir, "results", name)))), want) {
