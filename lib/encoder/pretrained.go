@@ -84,7 +84,7 @@ func (e Pretrained) Build(b *model.Builder) nn.Encoder {
 	return nn.Join(mix, nn.Embed(b.Network, nn.Embedding{Name: "pretrained.distance", Size: 16, Symbols: Attribute("distance")}, b.Examples))
 }
 
-// open reads a new model's checkpoint. A saved model has none, and keeps two of its files as a vocabulary.
+// open reads a new model's checkpoint. A saved model has none, and keeps two of its files and its name as a vocabulary.
 func (e Pretrained) open(b *model.Builder) (config transformer.Config, tokeniser *pieces.Tokeniser, checkpoint *transformer.Checkpoint) {
 	if b.Sketch {
 		return e.sketch(b.Context), &pieces.Tokeniser{}, nil
@@ -96,10 +96,13 @@ func (e Pretrained) open(b *model.Builder) (config transformer.Config, tokeniser
 		provenance, err := checkpoint.Provenance()
 		b.Check(err)
 		b.Note("Pretrained: " + provenance + ".")
-		return []string{string(checkpoint.ConfigJSON), string(checkpoint.TokeniserJSON)}
+		return []string{string(checkpoint.ConfigJSON), string(checkpoint.TokeniserJSON), e.Name}
 	}).Symbols()
-	if len(files) != 2 {
+	if len(files) != 3 {
 		b.Refuse("the saved model lacks the configuration or the tokeniser of %s", e.Name)
+	}
+	if files[2] != e.Name {
+		b.Refuse("the saved model holds the transformer %s, and cannot change it for %s", files[2], e.Name)
 	}
 	config, err := transformer.ParseConfig([]byte(files[0]))
 	b.Check(err)

@@ -72,6 +72,12 @@ func TestPretrainedModelOpensWithoutItsCheckpoint(t *testing.T) {
 			t.Errorf("got %v, want %v", got.Tagging, want[i].Tagging)
 		}
 	}
+	if _, _, err := trained.FineTune().Start(t.Context(), toy, io.Discard); err != nil {
+		t.Errorf("it cannot be trained further: %v", err)
+	}
+	if _, _, err := trained.FineTune().Using("pretrained="+tinyBERT).Start(t.Context(), toy, io.Discard); err == nil || !strings.Contains(err.Error(), "cannot change") {
+		t.Errorf("with another transformer: %v", err)
+	}
 }
 
 func TestPretrainedIsSketchedWithoutTheHub(t *testing.T) {

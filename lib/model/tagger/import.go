@@ -44,6 +44,7 @@ func Import(ctx context.Context, name string, layer corpus.Task, constrained boo
 	}
 	setEmissions(state, labels, weights, biases)
 	m.Run.Name = name
+	m.Run.Corpus = "its authors' data"
 	m.Run.Notes = append(m.Run.Notes, "It was imported, and not trained here.")
 	return recipe.Reopen(m.Run, state)
 }
