@@ -11,6 +11,7 @@ import (
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
 	"github.com/trellis/trellis/lib/study"
+	"github.com/trellis/trellis/lib/view"
 )
 
 func must[T any](value T, err error) T {
@@ -131,5 +132,13 @@ func TestColumnsAreChosenByHeadingOrByTask(t *testing.T) {
 	}
 	if _, err := beam().Under([]string{"gold"}); err == nil || !strings.Contains(err.Error(), "Gold tags") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestEveryRecordedRunShowsItsScore(t *testing.T) {
+	var page strings.Builder
+	must(0, view.WriteTable(&page, must(must(Find("constituency")).Show()), "html"))
+	if !strings.Contains(page.String(), "Scores: 85.28") || strings.Contains(page.String(), "Scores: 0.00") {
+		t.Error("a constituency parser's attachment score is not shown beside its run")
 	}
 }

@@ -32,7 +32,7 @@ func taggers() study.Table {
 			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", 1, "bilstm", wordByWord+" characters=lstm"),
 			chunks("bilstm-crf", "BiLSTM-CRF", 3, "bilstm", "loss=sll"),
 			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", 1, "bilstm-crf", "characters=cnn"),
-			chunks("bilstm-crf-large", "The same, with 200 units and more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004"),
+			chunks("bilstm-crf-large", "BiLSTM-CRF + character CNN, 200 units, more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004"),
 			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", 1, "bilstm-crf", "transitions=sparse"),
 			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", 1, "label-embedding-crf", ""),
 			chunks("semi-crf", "Semi-Markov CRF", 1, "semi-crf", ""),

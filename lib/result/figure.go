@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -43,3 +44,6 @@ func (t Table) WithMeans() Table {
 	}
 	return t
 }
+
+// UAS is a run's unlabelled attachment score on the test set. A constituency parser's is that of its trees' heads.
+func (r Run) UAS() float64 { return cmp.Or(r.Attachment, r.Test.UAS) }

@@ -54,7 +54,7 @@ func (c Column) read(figure *result.Figure) *result.Figure {
 	if figure == nil || !c.Unlabelled {
 		return figure
 	}
-	return result.FigureBy(figure.Runs, func(run result.Run) float64 { return cmp.Or(run.Attachment, run.Test.UAS) })
+	return result.FigureBy(figure.Runs, result.Run.UAS)
 }
 
 // Show gives the table with its published and recorded figures.

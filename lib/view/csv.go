@@ -28,8 +28,12 @@ func writeCSV(w io.Writer, t result.Table) error {
 			}
 			for _, o := range origins {
 				if f := o.figure(c); f != nil {
+					spread := ""
+					if len(f.Runs) > 1 {
+						spread = number(f.Spread)
+					}
 					add(strings.ToLower(o.name), column.Corpus, strconv.FormatBool(column.Synthetic), strconv.FormatBool(column.StandIn),
-						number(f.Mean), number(f.Spread), strconv.Itoa(len(f.Runs)), number(f.Seconds))
+						number(f.Mean), spread, strconv.Itoa(len(f.Runs)), number(f.Seconds))
 				}
 			}
 		}

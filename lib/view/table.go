@@ -184,7 +184,7 @@ func columnChart(t result.Table, column int) View {
 // testScore is what a run adds to a column's figure.
 func testScore(c result.Column, run result.Run) float64 {
 	if c.Measure == "UAS" {
-		return run.Test.UAS
+		return run.UAS()
 	}
 	return run.Test.Main()
 }
