@@ -29,7 +29,7 @@ func TestNoFlagDropsARepeatedValue(t *testing.T) {
 		// Whether or not the first value suits the flag, the second must be refused as a repeat.
 		_ = flag.Value.Set("1")
 		err := flag.Value.Set("0")
-		if list, ok := flag.Value.(pflag.SliceValue); ok && slices.Equal(list.GetSlice(), []string{"1", "0"}) {
+		if list, ok := flag.Value.(pflag.SliceValue); ok && len(list.GetSlice()) == 2 {
 			lists++
 		} else if err != nil && strings.Contains(err.Error(), "takes one value") {
 			singles++

@@ -75,6 +75,9 @@ func (o *arcsOutput) label(b *nn.Batch, ofDependents, ofHeads []float32, heads [
 		return err
 	}
 	for i, place := range b.Places {
+		if heads[i] == nil { // The sentence has fewer trees than others of its batch.
+			continue
+		}
 		for word, head := range heads[i] {
 			first, last := o.relationsFor(head)
 			allowed := scores[0][b.Cell(place, word)*len(o.relations):][first:last]

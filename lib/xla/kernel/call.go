@@ -49,7 +49,8 @@ func Call(name string, inputs, outputs []Array) {
 	call := C.Call{inputs: C.int64_t(len(inputs)), outputs: C.int64_t(len(outputs)), in: list(inputs), out: list(outputs)}
 	kernel := C.CString(name)
 	defer C.free(unsafe.Pointer(kernel))
-	if C.trellis_call(kernel, &call) == 0 {
+	known := C.trellis_call(kernel, &call) //nolint:gocritic // It misreads the code that cgo writes for this call.
+	if known == 0 {
 		panic("there is no kernel " + name)
 	}
 }
