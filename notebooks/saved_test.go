@@ -19,7 +19,7 @@ const (
 var machinePath = regexp.MustCompile(`[\s"'(=:](/(home|Users|root|tmp|work|var|usr|opt|mnt)/|[A-Z]:\\\\Users)[\w./-]*`)
 
 func lessons(t *testing.T) []string {
-	paths, err := filepath.Glob("[0-9][0-9]-*.ipynb")
+	paths, err := filepath.Glob("[0-9][0-9]*-*.ipynb")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no lessons (%v)", err)
 	}
@@ -32,6 +32,20 @@ func read(t *testing.T, path string) string {
 		t.Fatal(err)
 	}
 	return string(content)
+}
+
+// sources gives the text of each of a lesson's cells of one type.
+func sources(t *testing.T, path string, kind ipynb.CellType) (texts []string) {
+	n, err := ipynb.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, cell := range n.Cells {
+		if cell.Type == kind {
+			texts = append(texts, string(cell.Source))
+		}
+	}
+	return texts
 }
 
 func printed(n *ipynb.Notebook) string {
@@ -70,6 +84,18 @@ func TestLessonsAreSavedFitToRead(t *testing.T) {
 					if output.Type == ipynb.Error || output.Name == "stderr" {
 						t.Errorf("cell %d shows an error: %s%s", i+1, output.ErrorValue, output.Text)
 					}
+				}
+			}
+		})
+	}
+}
+
+func TestLessonsDoNotNestMust(t *testing.T) {
+	for _, path := range lessons(t) {
+		t.Run(path, func(t *testing.T) {
+			for line := range strings.Lines(strings.Join(sources(t, path, ipynb.Code), "\n")) {
+				if strings.Contains(line, "must(must(") {
+					t.Errorf("give the inner result a name and a line of its own: %s", strings.TrimSpace(line))
 				}
 			}
 		})
