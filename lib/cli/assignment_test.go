@@ -10,7 +10,7 @@ import (
 )
 
 func TestAnAssignmentFromReleaseToGrades(t *testing.T) {
-	if listed := decode[[]classroom.Master](t, succeed(t, "assignment", "list", "--json")); len(listed) != 5 {
+	if listed := decode[[]classroom.Master](t, succeed(t, "assignment", "list", "--json")); len(listed) != 6 {
 		t.Errorf("%d assignments are listed", len(listed))
 	}
 	release, grades := t.TempDir(), t.TempDir()

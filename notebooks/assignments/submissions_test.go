@@ -12,7 +12,7 @@ import (
 // An edit changes the solution at one exercise, and says how that exercise must then fare.
 type edit struct {
 	exercise string
-	pattern  string // a regular expression that matches once
+	pattern  string // a regular expression that matches once; empty if the exercise only suffers from another edit
 	with     string
 	status   classroom.Status
 	says     string // part of the feedback
@@ -142,12 +142,31 @@ var submissions = map[string]map[string][]edit{
 				return space.Tree(found.Parts)`),
 		},
 	},
+	"6-encoders": {
+		"reads-padding": {
+			mistake("alone", "after := p.Neighbour(x, 1, graph.ZerosLike(x))", "after := xla.Delay(x, -1)", "The encoder reads padding"),
+			target{"sentence-mean", "sentenceMean"}.logs(),
+		},
+		"mistakes": {
+			mistake("gradients", "graph.Tanh(summary.Apply(p, x))", "graph.StopGradient(graph.Tanh(summary.Apply(p, x)))", "The gradient by summary.w is wrong"),
+			mistake("learns", "[]*graph.Node{before, x, after}", "[]*graph.Node{graph.ZerosLike(before), x, graph.ZerosLike(after)}", "the target is"), // a bag of words
+		},
+		"loop": {
+			target{"sentence-mean", "sentenceMean"}.loops(),
+			target{"alone", "myEncoder"}.borrows("lib/encoder", "_ = library.Plain()"),
+			{exercise: "gradients", status: classroom.Refused},
+			{exercise: "learns", status: classroom.Refused},
+		},
+	},
 }
 
 // edited changes a notebook in place, and returns it.
 func edited(t *testing.T, n *ipynb.Notebook, edits ...edit) *ipynb.Notebook {
 	t.Helper()
 	for _, e := range edits {
+		if e.pattern == "" {
+			continue
+		}
 		pattern, matches := regexp.MustCompile(e.pattern), 0
 		for i, cell := range n.Cells {
 			if cell.Type == ipynb.Code {
