@@ -1,6 +1,12 @@
 package nn
 
-import . "github.com/gomlx/gomlx/pkg/core/graph"
+import (
+	"math"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/xla"
+)
 
 // An Activation names the function of a hidden layer, as a setting does.
 type Activation string
@@ -34,3 +40,12 @@ func HardTanh(x *Node) *Node {
 
 // ReLU is max(x, 0).
 func ReLU(x *Node) *Node { return Where(GreaterThan(x, ZerosLike(x)), x, ZerosLike(x)) }
+
+// GELU is x·Φ(x), where Φ is the normal distribution function (Hendrycks and Gimpel 2016).
+func GELU(x *Node) *Node {
+	if !xla.HasKernels(x) {
+		return Mul(MulScalar(x, 0.5), OnePlus(Erf(DivScalar(x, math.Sqrt2))))
+	}
+	y := xla.Kernel("gelu", []*Node{x}, x.Shape())[0]
+	return xla.WithGradient(y, []*Node{x}, func(dy *Node) []*Node { return xla.Kernel("gelu", []*Node{x, dy}, x.Shape()) })
+}

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // A Norm is layer normalisation (Ba et al. 2016), along the last axis: gain·(x - mean)/√(variance + ε) + bias.
@@ -29,12 +31,23 @@ func NewNormFrom(n *Network, name string, size int, gain, bias Init) Norm {
 
 // Apply normalises each vector of x.
 func (n Norm) Apply(p *Pass, x *Node) *Node {
+	gain := p.Weights(n.gain)
+	bias := p.Weights(n.bias)
+	if xla.HasKernels(x, gain, bias) && x.Rank() > 0 && x.Shape().Dim(-1) == gain.Shape().Size() {
+		return n.runKernel(x, gain, bias)
+	}
 	centred := Sub(x, ReduceAndKeep(x, ReduceMean, -1))
 	variance := ReduceAndKeep(Square(centred), ReduceMean, -1)
 	standard := Div(centred, Sqrt(AddScalar(variance, n.Epsilon)))
-	gain := ExpandLeftToRank(p.Weights(n.gain), x.Rank())
-	bias := ExpandLeftToRank(p.Weights(n.bias), x.Rank())
-	return Add(Mul(standard, gain), bias)
+	return Add(Mul(standard, ExpandLeftToRank(gain, x.Rank())), ExpandLeftToRank(bias, x.Rank()))
+}
+
+func (n Norm) runKernel(x, gain, bias *Node) *Node {
+	epsilon := Const(x.Graph(), float32(n.Epsilon))
+	y := xla.Kernel("norm", []*Node{x, gain, bias, epsilon}, x.Shape())[0]
+	return xla.WithGradient(y, []*Node{x, gain, bias}, func(dy *Node) []*Node {
+		return xla.Kernel("norm_gradient", []*Node{x, gain, bias, epsilon, dy}, xla.ShapesOf(x, gain, bias)...)
+	})
 }
 
 // LayerNorm normalises each word's vector.

@@ -71,10 +71,18 @@ func (p *Pass) Dropout(x *Node, rate float64) *Node {
 	if !xla.HasKernels(x) {
 		return Mul(x, p.mask(x.Shape(), rate))
 	}
-	g := x.Graph()
-	mask := []*Node{p.nextSeed(), Const(g, uint32(rate*math.MaxUint32)), Const(g, float32(1/(1-rate)))}
+	mask := p.kernelMask(rate)
 	drop := func(x *Node) []*Node { return xla.Kernel("dropout", append([]*Node{x}, mask...), x.Shape()) }
 	return xla.WithGradient(drop(x)[0], []*Node{x}, drop)
+}
+
+// kernelMask describes the next dropout mask to a kernel: its seed, the least hash that is kept, and the scale.
+func (p *Pass) kernelMask(rate float64) []*Node {
+	g := p.Before.Graph()
+	if !p.Training() || rate == 0 {
+		return []*Node{Const(g, uint32(0)), Const(g, uint32(0)), Const(g, float32(1))}
+	}
+	return []*Node{p.nextSeed(), Const(g, uint32(rate*math.MaxUint32)), Const(g, float32(1/(1-rate)))}
 }
 
 // nextSeed gives each mask of a graph a seed of its own.

@@ -78,8 +78,7 @@ func (t *Transformer) feed(b *nn.Batch, examples []nn.Example, places []train.Pl
 			steps = nn.RoundUp(len(window)+2, steps)
 		}
 	}
-	grid := train.PackInOne(steps, 1, lengths)
-	grid.Lanes = roundLanes(grid.Lanes)
+	grid := packEvenly(steps, lengths)
 
 	var ids, positions, segments, focus []nn.Use
 	words := make([]int32, grid.Cells())
@@ -117,6 +116,19 @@ func (t *Transformer) pool(p *nn.Pass, h *Node, rows int) *Node {
 	size := h.Shape().Dim(-1)
 	weighted := Mul(Reshape(h, -1, size), p.Input(&t.weight))
 	return ScatterSum(Zeros(h.Graph(), shapes.Make(h.DType(), rows, size)), p.Input(&t.word), weighted, false, false)
+}
+
+// packEvenly fills all lanes to about the same height. The padding is then at the bottom of the grid, where a CPU's
+// matrix products skip it.
+func packEvenly(steps int, lengths []int) train.Grid {
+	loose := train.PackInOne(steps, 1, lengths)
+	lanes := roundLanes(loose.Lanes)
+	longest := slices.Max(append([]int{1}, lengths...))
+	for height := max(longest, loose.Tokens()/lanes); ; height++ {
+		if grid := train.PackInOne(height, 1, lengths); grid.Lanes <= lanes {
+			return train.Grid{Steps: steps, Lanes: lanes, Places: grid.Places}
+		}
+	}
 }
 
 // roundLanes rounds up to 1, 2, 3… 8, 10, 12, 14, 16, 20, 24…, which leaves few shapes to compile.

@@ -106,10 +106,9 @@ func (o Options) groupOf(layer int) nn.Group {
 //
 //	h ← norm(h + attend(h)·O),  h ← norm(h + gelu(h·W₁)·W₂).
 func (t *Transformer) States(p *nn.Pass) (states []*Node) {
-	visible := t.layout.Sequences(p).SameSentence()
 	h := t.embed(p)
 	for _, l := range t.layers {
-		attended := l.output.Apply(p, t.attend(p, l, h, visible))
+		attended := l.output.Apply(p, t.attend(p, l, h))
 		h = l.afterAttention.Apply(p, Add(h, p.Dropout(attended, t.Dropout)))
 		inner := activations[t.Activation](l.expand.Apply(p, h))
 		h = l.afterFFNN.Apply(p, Add(h, p.Dropout(l.contract.Apply(p, inner), t.Dropout)))
@@ -133,27 +132,20 @@ func (t *Transformer) embed(p *nn.Pass) *Node {
 	return x
 }
 
-// attend is softmax(Q·Kᵀ/√size)·V for each head (Vaswani et al. 2017). A piece sees only those of its own sentence.
-func (t *Transformer) attend(p *nn.Pass, l layer, h, visible *Node) *Node {
+// attend divides each piece's query, key and value among the heads, and joins what each head makes of them.
+func (t *Transformer) attend(p *nn.Pass, l layer, h *Node) *Node {
 	steps := h.Shape().Dim(0)
 	lanes := h.Shape().Dim(1)
-	size := t.Hidden / t.Heads
-	byHead := func(projection nn.Affine) *Node { // [lanes, heads, steps, size]
-		return TransposeAllAxes(Reshape(projection.Apply(p, h), steps, lanes, t.Heads, size), 1, 2, 0, 3)
+	byHead := func(projection nn.Affine) *Node {
+		return Reshape(projection.Apply(p, h), steps, lanes, t.Heads, t.Hidden/t.Heads)
 	}
-	scores := Einsum("lhie,lhje->lhij", DivScalar(byHead(l.query), math.Sqrt(float64(size))), byHead(l.key))
-	visible = BroadcastToDims(InsertAxes(visible, 1), lanes, t.Heads, steps, steps)
-	weights := Softmax(Where(visible, scores, Scalar(h.Graph(), h.DType(), -1e9)), 3)
-	mixed := Einsum("lhij,lhje->lhie", p.Dropout(weights, t.AttentionDropout), byHead(l.value))
-	return Reshape(TransposeAllAxes(mixed, 2, 0, 1, 3), steps, lanes, t.Hidden)
+	mixed := nn.Attend(p, t.layout.Sequences(p), byHead(l.query), byHead(l.key), byHead(l.value), t.AttentionDropout)
+	return Reshape(mixed, steps, lanes, t.Hidden)
 }
 
-var activations = map[string]func(*Node) *Node{"gelu": gelu, "gelu_new": tanhGELU, "gelu_pytorch_tanh": tanhGELU, "relu": nn.ReLU}
+var activations = map[string]func(*Node) *Node{"gelu": nn.GELU, "gelu_new": tanhGELU, "gelu_pytorch_tanh": tanhGELU, "relu": nn.ReLU}
 
-// gelu is x·Φ(x), where Φ is the normal distribution function (Hendrycks and Gimpel 2016).
-func gelu(x *Node) *Node { return Mul(MulScalar(x, 0.5), OnePlus(Erf(DivScalar(x, math.Sqrt2)))) }
-
-// tanhGELU is their approximation of it.
+// tanhGELU approximates nn.GELU (Hendrycks and Gimpel 2016).
 func tanhGELU(x *Node) *Node {
 	cubic := Add(x, MulScalar(Mul(x, Square(x)), 0.044715))
 	return Mul(MulScalar(x, 0.5), OnePlus(Tanh(MulScalar(cubic, math.Sqrt(2/math.Pi)))))

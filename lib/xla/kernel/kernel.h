@@ -23,7 +23,8 @@ typedef struct {
 
 // The kernels that a compiled program can call. The comment on each, in its own file, lists its arrays.
 #define EACH_KERNEL(DO) \
-	DO(affine) DO(affine_gradient) DO(lstm) DO(lstm_gradient) DO(chain) DO(spans) DO(spans_gradient) DO(dropout)
+	DO(affine) DO(affine_gradient) DO(lstm) DO(lstm_gradient) DO(chain) DO(spans) DO(spans_gradient) DO(dropout) \
+	DO(attention) DO(attention_gradient) DO(norm) DO(norm_gradient) DO(gelu)
 
 // The numbers that the updates of one step of Adam share.
 typedef struct {
@@ -77,5 +78,6 @@ static inline long vectors_in(const Array *a) {
 }
 
 static inline long last_dim(const Array *a) { return a->rank ? a->dims[a->rank - 1] : 1; }
+static inline long elements_in(const Array *a) { return vectors_in(a) * last_dim(a); }
 
 #endif

@@ -87,9 +87,13 @@ func times(x, w, b []float64) []float64 {
 
 func TestAffine(t *testing.T) {
 	eachVariant(t, func(t *testing.T, rng *rand.Rand) (results []float32) {
-		for _, size := range [][3]int{{1, 1, 1}, {3, 5, 7}, {9, 17, 25}, {13, 300, 49}, {261, 33, 401}, {70, 523, 16}} {
+		for _, size := range [][3]int{{1, 1, 1}, {3, 5, 7}, {9, 17, 25}, {13, 300, 49}, {261, 33, 401}, {70, 523, 16}, {20, 90, 384}} {
 			rows, inputs, outputs := size[0], size[1], size[2]
 			x, w, b, dy := random(rng, rows*inputs), random(rng, inputs*outputs), random(rng, outputs), random(rng, rows*outputs)
+			for row := rows - rows/4; row < rows; row++ { // Like padding, these repeat a vector and have no gradient.
+				copy(x[row*inputs:][:inputs], x[(row-1)*inputs:])
+				clear(dy[row*outputs:])
+			}
 			y, dx, dw, db := dirty(len(dy)), dirty(len(x)), dirty(len(w)), dirty(len(b))
 			in := []Array{ArrayOf(x, rows, inputs), ArrayOf(w, inputs, outputs)}
 			Call("affine", append(in, ArrayOf(b, outputs)), []Array{ArrayOf(y, rows, outputs)})
@@ -141,6 +145,13 @@ func (l layout) arrays() []Array {
 	return []Array{ArrayOf(l.before, l.steps, l.lanes), ArrayOf(l.after, l.steps, l.lanes)}
 }
 
+// keeps reports whether a dropout mask keeps the element at an index.
+func keeps(seed, threshold uint32, index int) bool {
+	hash := uint32(index) + seed
+	hash = (hash ^ hash>>16) * 0x85ebca6b
+	return (hash^hash>>13)*0xc2b2ae35 >= threshold
+}
+
 func TestDropoutKeepsWhatTheHashSays(t *testing.T) {
 	eachVariant(t, func(t *testing.T, rng *rand.Rand) []float32 {
 		const seed, threshold = 0xfffffff0, 1 << 30
@@ -149,9 +160,7 @@ func TestDropoutKeepsWhatTheHashSays(t *testing.T) {
 		Call("dropout", []Array{ArrayOf(x, len(x)), ArrayOf([]uint32{seed}), ArrayOf([]uint32{threshold}), ArrayOf([]float32{2})}, []Array{ArrayOf(y, len(y))})
 		want := make([]float64, len(x))
 		for i := range x {
-			hash := uint32(i) + seed
-			hash = (hash ^ hash>>16) * 0x85ebca6b
-			if (hash^hash>>13)*0xc2b2ae35 >= threshold {
+			if keeps(seed, threshold, i) {
 				want[i] = 2 * float64(x[i])
 			}
 		}

@@ -153,7 +153,8 @@ INLINE long tasks_for(long multiplications) { return greatest(1, least(trellis_t
 static void multiply(Target t, Matrix left, Matrix right, long rows, long depth, long columns) {
 	long threads = tasks_for(rows * depth * columns);
 	long width = round_up(divide_up(columns, divide_up(columns, WIDEST)), PANEL);
-	long height = round_up(divide_up(rows, threads), ROWS);
+	// Each block packs its own columns, so the rows are divided only if the columns do not give each thread an equal share.
+	long height = columns % (threads * width) == 0 ? rows : round_up(divide_up(rows, threads), ROWS);
 	Product p = {t, left, right, rows, depth, columns, height, width};
 	long tasks = divide_up(rows, height) * divide_up(columns, width);
 	if (threads > 1) {
@@ -173,21 +174,42 @@ static void add_columns(float *sums, const float *x, long stride, long rows, lon
 	}
 }
 
+// before_repeats counts the rows up to the first of a run of equal rows that ends the matrix. The padding at the bottom
+// of a grid is such a run: in a gradient always, and otherwise unless it has had dropout.
+static long before_repeats(const float *x, long rows, long columns) {
+	while (rows > 1 && memcmp(x + (rows - 1) * columns, x + (rows - 2) * columns, 4 * columns) == 0) rows--;
+	return rows;
+}
+
+static void repeat_last(float *x, long filled, long rows, long columns) {
+	for (long i = filled; i < rows; i++) memcpy(x + i * columns, x + (filled - 1) * columns, 4 * columns);
+}
+
+static int all_zero(const float *x, long count) {
+	while (count > 0 && x[count - 1] == 0) count--;
+	return count == 0;
+}
+
 // In: x [..., inputs], W [inputs, outputs], and b [outputs] or nothing. Out: xW + b.
 static void affine(const Call *c) {
 	long inputs = last_dim(c->in[0]);
 	long outputs = last_dim(c->in[1]);
+	long rows = before_repeats(c->in[0]->data, vectors_in(c->in[0]), inputs);
 	Target y = onto_bias(c->out[0]->data, outputs, c->inputs > 2 ? c->in[2]->data : NULL);
-	multiply(y, by_rows(c->in[0]->data, inputs), by_rows(c->in[1]->data, outputs), vectors_in(c->in[0]), inputs, outputs);
+	multiply(y, by_rows(c->in[0]->data, inputs), by_rows(c->in[1]->data, outputs), rows, inputs, outputs);
+	repeat_last(y.result, rows, vectors_in(c->in[0]), outputs);
 }
 
 // In: x, W, and the gradient of xW + b. Out: the gradients of x, of W, and of b or nothing.
 static void affine_gradient(const Call *c) {
-	long rows = vectors_in(c->in[0]);
 	long inputs = last_dim(c->in[0]);
 	long outputs = last_dim(c->in[1]);
 	const float *dy = c->in[2]->data;
-	multiply(onto_zeros(c->out[0]->data, inputs), by_rows(dy, outputs), transposed(c->in[1]->data, outputs), rows, outputs, inputs);
+	float *dx = c->out[0]->data;
+	long rows = vectors_in(c->in[0]);
+	while (rows > 1 && all_zero(dy + (rows - 1) * outputs, outputs)) rows--;
+	memset(dx + rows * inputs, 0, 4 * (vectors_in(c->in[0]) - rows) * inputs);
+	multiply(onto_zeros(dx, inputs), by_rows(dy, outputs), transposed(c->in[1]->data, outputs), rows, outputs, inputs);
 	multiply(onto_zeros(c->out[1]->data, outputs), transposed(c->in[0]->data, inputs), by_rows(dy, outputs), inputs, rows, outputs);
 	if (c->outputs > 2) add_columns(memset(c->out[2]->data, 0, 4 * outputs), dy, outputs, rows, outputs);
 }

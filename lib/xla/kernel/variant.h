@@ -3,11 +3,14 @@
 
 #include "vector.h"
 
+#include "dropout.h"
 #include "matmul.h"
 
+#include "attention.h"
 #include "chain.h"
-#include "dropout.h"
+#include "gelu.h"
 #include "lstm.h"
+#include "norm.h"
 #include "rows.h"
 #include "spans.h"
 

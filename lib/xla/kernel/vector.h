@@ -42,6 +42,17 @@ INLINE void store_some(float *to, Vector x, long n) {
 
 INLINE Vector choose(Mask condition, Vector yes, Vector no) { return (Vector)((condition & (Mask)yes) | (~condition & (Mask)no)); }
 
+// positions is 0, 1, 2…
+INLINE Mask positions(void) {
+	static const int32_t all[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+	Mask some;
+	memcpy(&some, all, sizeof some);
+	return some;
+}
+
+// first_of keeps the first n numbers of a vector, and makes the others 0.
+INLINE Vector first_of(Vector x, long n) { return n >= WIDTH ? x : (Vector)((Mask)x & (positions() < (int32_t)n)); }
+
 INLINE float sum_of(Vector x) {
 	float total = 0;
 	for (int i = 0; i < WIDTH; i++) total += x[i];
