@@ -61,10 +61,11 @@ test-kernels: ## test every variant of the C kernels, under the address sanitise
 	CGO_CFLAGS='-O2 -Wno-psabi -DTRELLIS_EMULATE_AVX512' go test -asan ./lib/xla/kernel
 	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./lib/xla/kernel
 
-check-full: build test-long test-kernels ## run the slow checks: kernels, very long sentences, lessons and solutions on their real corpora, Slurm and installation
+check-full: build test-long test-kernels ## run the slow checks: kernels, very long sentences, lessons and solutions on their real corpora, LaTeX, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
 	TRELLIS_FULL=1 $(TEST_SOME) -run SeldomGetAVerdict ./lib/metric
+	$(TEST_SOME) -tags integration -run LaTeX ./experiments
 	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run EveryNeuralHead ./lib/encoder
 	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
 

@@ -34,7 +34,7 @@ func collobert() study.Table {
 		Name: "collobert", Title: "How far does a network get almost from scratch?", Source: collobertSource,
 		Columns: []study.Column{posColumn, chunkColumn, entityColumn, roleColumn},
 		Rows: []study.Row{
-			{Name: "benchmark", Label: "Benchmark systems", Cells: []study.Cell{{Published: 97.24, Trial: linearCRF}, {Published: 94.29, Trial: linearCRF}, {Published: 89.31, Trial: linearCRF}, {Published: 77.92, Trial: linearForRoles}}},
+			{Name: "benchmark", Label: "Benchmark systems", Cells: []study.Cell{{Published: 97.24, Trial: linearCRF}, {Published: 94.29, Trial: linearCRF}, {Published: 89.31, Trial: linearCRF}, {Published: 77.92, Trial: linearForRoles, Apart: "gold tags"}}},
 			collobertRow("wll", "NN+WLL, word by word", wordByWord, 3, [4]float64{96.31, 89.13, 79.53, 55.40}),
 			collobertRow("sll", "NN+SLL", "loss=sll", 1, [4]float64{96.37, 90.33, 81.47, 70.99}),
 			collobertRow("wll-lm1", "NN+WLL+LM1, word by word", wordByWord+" "+study.RankingVectors, 1, [4]float64{97.05, 91.91, 85.68, 58.18}),

@@ -55,7 +55,7 @@ func constituency() study.Table {
 	web("local-span", "The chapter's local parser", 0, localSpans)
 	all("span-crf", "The chapter's span scorer under the tree CRF", 0, globalSpans)
 	attached(0, globalSpans.Then(study.Attach))
-	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", englishVectors, goldTags)}, {}, {}}})
+	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", englishVectors, goldTags), Apart: "gold tags"}, {}, {}}})
 	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", englishVectors, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.Then("blend=0"))

@@ -54,6 +54,9 @@ func dependency() study.Table {
 	entry("hashimoto-single", "Hashimoto et al. (2016), without the lower tasks", "hashimoto2017", "lower-tasks=false", 93.35, 91.42)
 	entry("biaffine", "Deep Biaffine", "biaffine", "", 95.74, 94.08, 89.30, 88.23)
 	entry("biaffine-gold", "Deep Biaffine, with gold tags", "biaffine", goldTags, 0, 0)
+	for c := range 2 {
+		t.Rows[len(t.Rows)-1].Cells[c].Apart = "gold tags"
+	}
 	entry("local-arc", "The chapter's local parser", "local-arc", "", 0, 0)
 	entry("ffnn-arc", "The lecture's feed-forward parser", "ffnn-arc", "", 0, 0)
 	t.Claims = []study.Claim{

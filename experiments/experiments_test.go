@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/trellis/trellis/lib/corpus"
@@ -20,6 +21,8 @@ func must[T any](value T, err error) T {
 	}
 	return value
 }
+
+var recorded = sync.OnceValue(func() study.Figures { return must(study.Recorded()) })
 
 func ExampleFind() {
 	table, _ := Find("wll-vs-sll")
@@ -38,7 +41,7 @@ func recipeOf(trial study.Trial, profile model.Profile) model.Recipe {
 
 // A change of a preset's default must not leave a recorded figure beside settings that now give another model.
 func TestRecordedRunsHadTheSettingsThatTheirCellsGiveToday(t *testing.T) {
-	recorded := must(study.Recorded())
+	recorded := recorded()
 	incomparable := []string{
 		"patience",             // The tables' notes tell of it.
 		"templates", "longest", // A run records what they came to on its corpus.
@@ -106,7 +109,7 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 		}
 		must(table.Show())
 	}
-	recorded := must(study.Recorded())
+	recorded := recorded()
 	if len(recorded) == 0 {
 		t.Error("no figure is recorded")
 	}

@@ -7,7 +7,7 @@ func srl() study.Table {
 		Name: "srl", Title: "Who did what to whom?", Source: collobertSource,
 		Columns: []study.Column{roleColumn},
 		Rows: []study.Row{
-			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles}}},
+			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles, Apart: "gold tags"}}},
 			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: study.Run(1, "window", bestCollobert, roleSettings)}}},
 			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: study.Run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
 			{Name: "he2017", Label: "Highway LSTM (He et al. 2017)", Cells: []study.Cell{{Trial: study.Run(1, "he2017", "vectors=glove")}}},

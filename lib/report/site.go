@@ -5,7 +5,6 @@ package report
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,8 +13,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/trellis/trellis/lib/notebook/export"
-	"github.com/trellis/trellis/lib/notebook/ipynb"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
@@ -96,7 +93,7 @@ func (s site) index() view.Page {
 	for _, t := range s.tables {
 		done, planned := s.progress(t)
 		section.Views = append(section.Views, view.Topic(t.Title, fmt.Sprintf("%d of its %d figures are recorded.", done, planned),
-			view.Links("Results", view.Link{Text: t.Name, Target: s.tableTarget(t.Name)}, errorsLink(t)), view.Links("Files", downloads(t)...)))
+			view.Links("Results", append([]view.Link{{Text: t.Name, Target: s.tableTarget(t.Name)}}, s.errorsLinks(t)...)...), view.Links("Files", downloads(t)...)))
 	}
 	page.Sections = append(page.Sections, section)
 	return page
@@ -165,29 +162,4 @@ func (s site) presetsPage() view.Page {
 		}})
 	}
 	return page
-}
-
-func (s site) writeLesson(ctx context.Context, name string) error {
-	path := s.lessons[name]
-	lesson, err := ipynb.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var targets []string
-	for other := range s.lessons {
-		targets = append(targets, "]("+other+".ipynb", "]("+s.lessonTarget(other))
-	}
-	relink := strings.NewReplacer(targets...)
-	for i, cell := range lesson.Cells {
-		if cell.Type == ipynb.Markdown {
-			lesson.Cells[i].Source = ipynb.Text(relink.Replace(string(cell.Source)))
-		}
-	}
-	err = s.WriteHTML(ctx, name, func(w io.Writer) error {
-		return export.HTML(ctx, w, lesson, export.Options{Title: name, Dir: filepath.Dir(path)})
-	})
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }

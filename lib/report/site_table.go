@@ -30,11 +30,32 @@ func downloads(t study.Table) (files []view.Link) {
 	return files
 }
 
-func errorsLink(t study.Table) view.Link {
-	return view.Link{Text: "its models' errors", Target: t.Name + "-errors.html"}
+// errorsLinks leads to a table's page of errors. It has one only if some run kept sentences that may be quoted.
+func (s site) errorsLinks(t study.Table) []view.Link {
+	for c, column := range t.Columns {
+		if _, open := openCorpus(column.Corpus); !open {
+			continue
+		}
+		for r := range t.Rows {
+			if figure := s.recorded[t.Key(r, c)]; figure != nil && figure.Runs[0].Mistakes != nil {
+				return []view.Link{{Text: "its models' errors", Target: t.Name + "-errors.html"}}
+			}
+		}
+	}
+	return nil
 }
 
-// writeTable writes a table's two pages, and its files.
+// openCorpus finds a corpus of the catalogue, if its licence lets a page quote it.
+func openCorpus(name string) (data.Entry, bool) {
+	for _, entry := range data.List() {
+		if entry.Name == name {
+			return entry, entry.Open
+		}
+	}
+	return data.Entry{}, false
+}
+
+// writeTable writes a table's pages, and its files.
 func (s site) writeTable(ctx context.Context, t study.Table) error {
 	if err := ctx.Err(); err != nil {
 		return err
@@ -47,7 +68,11 @@ func (s site) writeTable(ctx context.Context, t study.Table) error {
 		return err
 	}
 	results := view.Page{Title: t.Title, Intro: "`trellis table " + t.Name + " --run` trains this table, and adds your figures.", Home: homePage}
-	results.Sections = []view.Section{{Views: []view.View{view.Links("See also", errorsLink(t)), view.Links("Files", downloads(t)...), view.Table(shown)}}}
+	toErrors := s.errorsLinks(t)
+	if toErrors == nil {
+		results.Intro += " It has no page of errors, as no recorded run of it has sentences that may be quoted. `trellis errors` shows those of a model that you train."
+	}
+	results.Sections = []view.Section{{Views: []view.View{view.Links("See also", toErrors...), view.Links("Files", downloads(t)...), view.Table(shown)}}}
 	mistakes := view.Page{
 		Title: "Errors: " + t.Name, Home: homePage,
 		Intro: "A few short dev sentences that each model gets wrong, with its first seed. They are picked by their length, and are no sample of its errors.",
@@ -76,6 +101,9 @@ func (s site) writeTable(ctx context.Context, t study.Table) error {
 		if err != nil {
 			return err
 		}
+	}
+	if toErrors == nil {
+		return nil
 	}
 	return s.WritePage(ctx, t.Name+"-errors", mistakes)
 }
@@ -135,9 +163,9 @@ func withOwnCurves(runs []result.Run) (trained []result.Run) {
 }
 
 func mistakesSection(title, corpusName string, runs []result.Run) view.Section {
-	section, entries := view.Section{Title: title}, data.List()
-	i := slices.IndexFunc(entries, func(e data.Entry) bool { return e.Name == corpusName })
-	if i < 0 || !entries[i].Open {
+	section := view.Section{Title: title}
+	entry, open := openCorpus(corpusName)
+	if !open {
 		section.Text = "The licence of " + corpusName + " does not let a page quote it."
 		return section
 	}
@@ -153,7 +181,7 @@ func mistakesSection(title, corpusName string, runs []result.Run) view.Section {
 	case len(runs) == 0:
 		section.Text = "No run is recorded yet."
 	case section.Views != nil:
-		section.Text = "Sentences from " + credit(entries[i]) + "."
+		section.Text = "Sentences from " + credit(entry) + "."
 	}
 	if without != nil {
 		section.Views = append(section.Views, view.Text("These rows were recorded without sentences: "+strings.Join(without, "; ")+"."))

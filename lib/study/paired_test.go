@@ -15,7 +15,7 @@ func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
 	trained := Run(1, "local-arc", "encoder=none embedding=8 tag-embedding=8 label-size=4 steps=30 batch=96 rate=0.05")
 	table := Table{
 		Name: "decoders", Paired: true, Columns: []Column{{Name: "Arcs", Corpus: "toy", Task: corpus.Dependency, Every: 8}},
-		Rows: []Row{{"greedy", "greedy", []Cell{{0, trained.Then("decoder=greedy " + Diagnose)}}}, {"mst", "MST", []Cell{{0, trained.Then(Diagnose)}}}},
+		Rows: []Row{{"greedy", "greedy", []Cell{{Trial: trained.Then("decoder=greedy " + Diagnose)}}}, {"mst", "MST", []Cell{{Trial: trained.Then(Diagnose)}}}},
 	}
 	shown := must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))
 	greedy, mst := shown.Rows[0].Cells[0].Yours.Runs[0], shown.Rows[1].Cells[0].Yours.Runs[0]

@@ -46,8 +46,8 @@ func TestAnOwnersCorpusGetsItsOwnColumn(t *testing.T) {
 	table := must(Table{
 		Columns: []Column{standIn},
 		Rows: []Row{
-			{"trained", "", []Cell{{89, Run(2, "linear-crf", "loss=wll epochs=2")}}},
-			{"untrained", "", []Cell{{0, Run(2, "linear-crf", "loss=wll epochs=1 rate=0")}}},
+			{"trained", "", []Cell{{Published: 89, Trial: Run(2, "linear-crf", "loss=wll epochs=2")}}},
+			{"untrained", "", []Cell{{Trial: Run(2, "linear-crf", "loss=wll epochs=1 rate=0")}}},
 		},
 		Claims: []Claim{{"training helps", "Entities", "trained", "untrained"}, {"training harms", "Entities", "untrained", "trained"}},
 	}.WithCorpus("conll2003", dir))

@@ -84,6 +84,8 @@ func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
 		line := result.Row{Name: row.Name, Label: row.Label}
 		for c, cell := range row.Cells {
 			filled := result.Cell{Recorded: t.Columns[c].read(recorded[t.Key(r, c)]), Yours: t.Columns[c].read(yours[t.Key(r, c)])}
+			filled.Plan = t.plan(r, c)
+			filled.Apart = cell.Apart
 			if cell.Published != 0 {
 				filled.Published = &cell.Published
 			}

@@ -25,6 +25,8 @@ type Table struct {
 	Notes   []string
 	Paired  bool // see result.Table
 
+	narrowed bool // some of its columns were left out
+
 	// Of an Experiment.
 	own   bool // it has no recorded figures
 	folds int
@@ -54,6 +56,9 @@ type Row struct {
 type Cell struct {
 	Published float64 // 0 if there is none
 	Trial             // the zero value if we have no run
+
+	// Apart says why the cell is not ranked with the rest of its column, as in "gold tags".
+	Apart string
 }
 
 // A Trial is a preset with settings, and how many seeds it is run with.
@@ -133,6 +138,7 @@ func (t Table) Under(headings []string) (Table, error) {
 
 func (t Table) keep(wanted func(Column) bool) Table {
 	all := t
+	t.narrowed = true
 	t.Columns, t.Rows = nil, slices.Clone(t.Rows)
 	for r := range t.Rows {
 		t.Rows[r].Cells = nil

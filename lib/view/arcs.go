@@ -55,7 +55,7 @@ func Arcs(parse result.WithArcs) View {
 	var caption string
 	height := baseline + 14
 	if below != nil {
-		caption = fmt.Sprintf("✗ marks where gold differs: %d of %d words. Their gold arcs are dashed, below them.", len(below), len(d.Words))
+		caption = fmt.Sprintf("The predicted arcs are above the words. ✗ marks where gold differs: %d of %d words. Their gold arcs are dashed, below them.", len(below), len(d.Words))
 		height += 18 + arcRise*float64(down)
 	} else if d.GoldHeads != nil {
 		caption = "All arcs agree with gold."

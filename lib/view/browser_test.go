@@ -3,6 +3,7 @@
 package view_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -109,5 +110,20 @@ func TestAwkwardWordsStayTextInABrowser(t *testing.T) {
 	}
 	if problems := tab.Problems(); len(problems) > 0 {
 		t.Error(problems)
+	}
+}
+
+func TestWhatScrollsOnAPhoneSaysSo(t *testing.T) {
+	wide := view.Grid(nil, [][]string{strings.Fields(strings.Repeat("1234567 ", 10))})
+	tab := check(t, "scrolling", view.Page{Title: "Scrolling", Sections: []view.Section{{Views: []view.View{wide, view.Grid(nil, [][]string{{"1"}})}}}})
+	const hinted = `new Promise(done => {
+		document.body.style.width = "%dpx";
+		const count = () => done([...document.querySelectorAll(".trellis-scroll")].filter(box => getComputedStyle(box, "::before").content.includes("Scroll")).length);
+		requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(count)));
+	})`
+	for width, want := range map[int]int{360: 1, 940: 0} {
+		if got := browser.Eval[int](tab, fmt.Sprintf(hinted, width)); got != want {
+			t.Errorf("at %d pixels, %d tables say that they scroll", width, got)
+		}
 	}
 }

@@ -143,7 +143,7 @@ func TestAwkwardWordsStayTextInMarkdown(t *testing.T) {
 
 func TestAwkwardWordsStayTextInLaTeX(t *testing.T) {
 	got := written(t, tableOf(`[$x_1$]|&%\`), "tex")
-	if want := `{[}\$x\_1\${]}\textbar{}\&\%\textbackslash{} & 89.00`; !strings.Contains(got, want) || strings.Contains(got, "x_1") {
+	if want := `{[}\$x\_1\${]}\textbar{}\&\%\textbackslash{} & \raggedleft 89.00`; !strings.Contains(got, want) || strings.Contains(got, "x_1") {
 		t.Errorf("want %s in:\n%s", want, got)
 	}
 }
@@ -154,7 +154,7 @@ func TestASpreadsheetRunsNothingInCSV(t *testing.T) {
 		t.Fatal(err)
 	}
 	const word = `'=1+1,"`
-	want := []string{word, word, word, word, "recorded", word, "false", "true", "90", "0", "1", "0"}
+	want := []string{word, word, word, word, "recorded", word, "false", "true", "90", "", "1", "60", "1", "", "6", word + ", cpu", ""}
 	if len(records) != 3 || !slices.Equal(records[2], want) {
 		t.Errorf("got %q, want the last to be %q", records, want)
 	}

@@ -26,7 +26,7 @@ func ExampleArcs() {
 	// Output:
 	// [Dependency arcs: does → He, ROOT → does, He → it]
 	//
-	// ✗ marks where gold differs: 1 of 3 words. Their gold arcs are dashed, below them.
+	// The predicted arcs are above the words. ✗ marks where gold differs: 1 of 3 words. Their gold arcs are dashed, below them.
 }
 
 func ExampleContrasts() {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -22,10 +23,12 @@ func Grid(header []string, rows [][]string) View {
 
 // A grid is a table before it is given a format. All its lines are equally long.
 type grid struct {
-	Title  string
-	Header []cell
-	Rows   [][]cell
+	Title   string
+	Header  []cell
+	Rows    [][]cell
+	Caption string // a remark that goes under it
 
+	seam    int    // if not 0, the column before which a format of fixed width cuts the grid in two
 	numeric []bool // by column; set by aligned
 }
 
@@ -44,6 +47,33 @@ func cells(texts ...string) (row []cell) {
 		row = append(row, cell{Text: text})
 	}
 	return row
+}
+
+// addColumn gives each row one more cell, unless they would all be missing.
+func (g *grid) addColumn(heading cell, of func(row int) cell) {
+	column := make([]cell, len(g.Rows))
+	for row := range column {
+		column[row] = of(row)
+	}
+	if !slices.ContainsFunc(column, func(c cell) bool { return c.Text != missing }) {
+		return
+	}
+	g.Header = append(g.Header, heading)
+	for row, c := range column {
+		g.Rows[row] = append(g.Rows[row], c)
+	}
+}
+
+// cut divides the grid at its seam. Both parts have its first column.
+func (g grid) cut() (left, right grid) {
+	rest := func(row []cell) []cell { return slices.Concat(row[:1], row[g.seam:]) }
+	left = grid{Title: g.Title, Header: g.Header[:g.seam]}
+	right = grid{Header: rest(g.Header)}
+	for _, row := range g.Rows {
+		left.Rows = append(left.Rows, row[:g.seam])
+		right.Rows = append(right.Rows, rest(row))
+	}
+	return left, right
 }
 
 func (g grid) lines() [][]cell {
@@ -79,7 +109,13 @@ func (g grid) Align(column int) string {
 	return "left"
 }
 
-func (g grid) view() View { return render("grid", g.aligned(), g.String()) }
+func (g grid) view() View {
+	table := render("grid", g.aligned(), g.String())
+	if g.Caption == "" {
+		return table
+	}
+	return Stack(table, remark(g.Caption))
+}
 
 // String lays the grid out for a terminal, on which a Chinese character takes two columns.
 func (g grid) String() string {

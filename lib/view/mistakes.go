@@ -24,7 +24,7 @@ func Mistakes(run result.Run) View {
 				Words: gold.Words, Heads: ours.Heads, Relations: scored(ours.Relations), GoldHeads: gold.Heads, GoldRelations: scored(gold.Relations),
 			})
 		case corpus.Constituency:
-			views[i] = Stack(Tree(result.Constituents{Tree: ours.Tree, Gold: gold.Tree}), Fold("The gold tree", Tree(result.Constituents{Tree: gold.Tree})))
+			views[i] = treeAgainstGold(ours.Tree, gold.Tree)
 		default:
 			views[i] = Contrasts(contrastsOf(run.Task, m))
 		}

@@ -2,7 +2,7 @@ package view
 
 import (
 	"context"
-	_ "embed" // for the style sheet
+	_ "embed" // for the style sheet and the script
 	"fmt"
 	"html/template"
 	"io"
@@ -27,6 +27,9 @@ type Section struct {
 //go:embed page.css
 var pageStyle string
 
+//go:embed scroll.js
+var scrollHints string
+
 // WriteHTML writes p as one file that opens offline and fetches nothing. It follows the reader's light or dark theme,
 // and suits a phone and a printer. If a view holds an error, WriteHTML returns it and writes nothing.
 func (p Page) WriteHTML(ctx context.Context, w io.Writer) error {
@@ -37,9 +40,10 @@ func (p Page) WriteHTML(ctx context.Context, w io.Writer) error {
 	page := struct {
 		Title, Intro, Home string
 		Style              template.CSS
+		ScrollHints        template.JS
 		Contents, Sections []section
 		Licences, Script   template.HTML
-	}{Title: p.Title, Intro: p.Intro, Home: p.Home, Style: template.CSS(pageColours() + pageStyle)}
+	}{Title: p.Title, Intro: p.Intro, Home: p.Home, Style: template.CSS(pageColours() + pageStyle), ScrollHints: template.JS(scrollHints)}
 
 	var hasCharts bool
 	for i, s := range p.Sections {

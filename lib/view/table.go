@@ -12,7 +12,7 @@ import (
 )
 
 // Table shows a results table: for each of its columns the published, recorded and user's own figures, with a chart;
-// then its claims and notes; and, folded away, where each figure comes from. The title is left to the caller.
+// then its claims and notes; and, folded away, how each figure was run. The title is left to the caller.
 func Table(t result.Table) View {
 	if err := checkTable(t); err != nil {
 		return failf("view.Table: %w", err)
@@ -36,9 +36,7 @@ func Table(t result.Table) View {
 	for _, n := range tableNotes(t) {
 		views = append(views, remark(n))
 	}
-	if g := provenanceGrid(t); len(g.Rows) > 0 {
-		views = append(views, Fold("Where these figures come from", g.view()))
-	}
+	views = append(views, provenance(t))
 	return Stack(views...)
 }
 
@@ -53,19 +51,29 @@ func checkTable(t result.Table) error {
 
 // An origin is one of the two sources of our own figures.
 type origin struct {
-	name   string
-	figure func(result.Cell) *result.Figure
+	name    string // in a CSV file
+	heading string
+	figure  func(result.Cell) *result.Figure
 }
 
-var origins = []origin{
-	{"Recorded", func(c result.Cell) *result.Figure { return c.Recorded }},
-	{"Yours", func(c result.Cell) *result.Figure { return c.Yours }},
-}
+var (
+	recordedOrigin = origin{"recorded", "Ours, recorded", func(c result.Cell) *result.Figure { return c.Recorded }}
+	yourOrigin     = origin{"yours", "Yours", func(c result.Cell) *result.Figure { return c.Yours }}
+	origins        = []origin{recordedOrigin, yourOrigin}
+)
 
 func rowLabel(row result.Row) string { return cmp.Or(row.Label, row.Name) }
 
 // filledRows are the rows that have some figure in a column.
 func filledRows(t result.Table, column int) []result.Row {
+	return slices.DeleteFunc(slices.Clone(t.Rows), func(row result.Row) bool {
+		c := row.Cells[column]
+		return c.Published == nil && c.Recorded == nil && c.Yours == nil
+	})
+}
+
+// plannedRows are those, and the rows whose runs are still to be made.
+func plannedRows(t result.Table, column int) []result.Row {
 	return slices.DeleteFunc(slices.Clone(t.Rows), func(row result.Row) bool { return row.Cells[column] == result.Cell{} })
 }
 
@@ -97,53 +105,81 @@ func figureGrids(t result.Table) (grids []grid) {
 
 // columnGrid lays out one column of t. It leaves out a source of figures that no row has.
 func columnGrid(t result.Table, column int) grid {
-	about, rows := t.Columns[column], filledRows(t, column)
+	about := t.Columns[column]
 	g := grid{Title: about.Name + ": " + about.Measure, Header: cells("Model")}
-	if len(rows) == 0 {
+	if len(filledRows(t, column)) == 0 {
 		return grid{Title: g.Title + " (no figures yet)"}
 	}
-	for _, row := range rows {
-		g.Rows = append(g.Rows, cells(rowLabel(row)))
+	var own []result.Cell
+	for _, row := range plannedRows(t, column) {
+		label := cell{Text: rowLabel(row)}
+		if apart := row.Cells[column].Apart; apart != "" {
+			label.Note = "(not ranked: " + apart + ")"
+		}
+		g.Rows = append(g.Rows, []cell{label})
+		own = append(own, row.Cells[column])
 	}
-	if slices.ContainsFunc(rows, func(row result.Row) bool { return row.Cells[column].Published != nil }) {
-		g.Header = append(g.Header, cell{Text: "Published", Note: about.PublishedOn})
-		for i, row := range rows {
-			text := missing
-			if published := row.Cells[column].Published; published != nil {
-				text = score(*published)
-			}
-			g.Rows[i] = append(g.Rows[i], cell{Text: text})
+	g.addColumn(cell{Text: "Published", Note: about.PublishedOn}, func(row int) cell {
+		if own[row].Published == nil {
+			return cell{Text: missing}
 		}
+		return cell{Text: score(*own[row].Published)}
+	})
+	before := len(g.Header)
+	addFigures(&g, t, about, own, recordedOrigin)
+	between := len(g.Header)
+	addFigures(&g, t, about, own, yourOrigin)
+	if before < between && between < len(g.Header) {
+		g.seam = between
 	}
-	for _, o := range origins {
-		best, figures := math.Inf(-1), 0
-		for _, row := range rows {
-			if f := o.figure(row.Cells[column]); f != nil {
-				best, figures = max(best, f.Mean), figures+1
-			}
-		}
-		if figures == 0 {
-			continue
-		}
-		counted := "Seeds"
-		if t.Folds > 0 {
-			counted = "Runs"
-		}
-		g.Header = append(g.Header, cell{Text: o.name, Note: ourCorpus(about)}, cell{Text: counted}, cell{Text: "Time", Note: "a run"})
-		for i, row := range rows {
-			f := o.figure(row.Cells[column])
-			if f == nil {
-				g.Rows[i] = append(g.Rows[i], cells(missing, missing, missing)...)
-				continue
-			}
-			mean := cell{Text: score(f.Mean), Strong: f.Mean == best && figures > 1}
-			if len(f.Runs) > 1 {
-				mean.Note = "±" + score(f.Spread)
-			}
-			g.Rows[i] = append(g.Rows[i], mean, cell{Text: fmt.Sprint(len(f.Runs))}, cell{Text: duration(f.Seconds)})
-		}
+	if about.Shared != nil {
+		g.Caption = "The ranked rows share `" + distinct(about.Shared, "`, `", result.Setting.String) + "`."
 	}
 	return g
+}
+
+// addFigures adds the columns of one origin: the scores, and what they took.
+func addFigures(g *grid, t result.Table, about result.Column, own []result.Cell, o origin) {
+	if !slices.ContainsFunc(own, func(c result.Cell) bool { return o.figure(c) != nil }) {
+		return
+	}
+	var ranked []float64
+	for _, c := range own {
+		if f := o.figure(c); f != nil && c.Apart == "" {
+			ranked = append(ranked, f.Mean)
+		}
+	}
+	g.addColumn(cell{Text: o.heading, Note: ourCorpus(about)}, func(row int) cell {
+		f := o.figure(own[row])
+		switch {
+		case f == nil && own[row].Plan != nil && o.name == recordedOrigin.name:
+			return cell{Text: missing, Note: "not recorded"}
+		case f == nil:
+			return cell{Text: missing}
+		}
+		mean := cell{Text: score(f.Mean), Strong: own[row].Apart == "" && len(ranked) > 1 && f.Mean == slices.Max(ranked)}
+		if len(f.Runs) > 1 {
+			mean.Note = "±" + score(f.Spread)
+		}
+		return mean
+	})
+	add := func(heading cell, of func(*result.Figure) string) {
+		g.addColumn(heading, func(row int) cell {
+			if f := o.figure(own[row]); f != nil {
+				return cell{Text: cmp.Or(of(f), missing)}
+			}
+			return cell{Text: missing}
+		})
+	}
+	counted := "Seeds"
+	if t.Folds > 0 {
+		counted = "Runs"
+	}
+	add(cell{Text: counted}, func(f *result.Figure) string { return fmt.Sprint(len(f.Runs)) })
+	add(cell{Text: "Steps", Note: "planned"}, func(f *result.Figure) string { return shownAs(grouped, steps(f)) })
+	add(cell{Text: "Epochs", Note: "taken"}, func(f *result.Figure) string { return shownAs(grouped, epochs(f)) })
+	timed := timedOn(t, o)
+	add(cell{Text: "Time", Note: "a run"}, func(f *result.Figure) string { return shownAs(duration, timed.seconds(f)) })
 }
 
 func columnChart(t result.Table, column int) View {
@@ -151,7 +187,7 @@ func columnChart(t result.Table, column int) View {
 	if len(rows) == 0 {
 		return View{}
 	}
-	recorded, published, yours := Series{Name: "recorded"}, Series{Name: "published"}, Series{Name: "yours"}
+	recorded, published, yours := Series{Name: "ours, recorded"}, Series{Name: "published"}, Series{Name: "yours"}
 	if about.StandIn {
 		published.Name += " on " + cmp.Or(about.PublishedOn, "another corpus")
 	}
@@ -203,21 +239,36 @@ func seedScores(c result.Column, f *result.Figure) (scores []float64) {
 	return scores
 }
 
+// claimGrid has a claim that changes more than one thing say so.
 func claimGrid(t result.Table) grid {
 	g := grid{Header: cells("Claim", "Verdict", "Gain", "95% interval", "Runs")}
 	for _, claim := range t.Claims {
-		runs := "recorded"
+		runs := "ours"
 		if claim.Yours {
 			runs = "yours"
 		}
-		g.Rows = append(g.Rows, cells(claim.Text, claim.Verdict.String(), fmt.Sprintf("%+.2f", claim.Mean), claim.Interval(), runs))
+		text := cell{Text: claim.Text, Note: confoundNote(claim)}
+		g.Rows = append(g.Rows, append([]cell{text}, cells(claim.Verdict.String(), fmt.Sprintf("%+.2f", claim.Mean), claim.Interval(), runs)...))
 	}
 	return g
+}
+
+func confoundNote(claim result.Claim) string {
+	if len(claim.Confounds) == 0 {
+		return ""
+	}
+	return "(also differs: " + strings.Join(claim.Confounds, "; ") + ")"
 }
 
 func tableNotes(t result.Table) (notes []string) {
 	if t.Source != "" {
 		notes = append(notes, "Published figures: "+strings.TrimSuffix(t.Source, ".")+".")
+	}
+	if hasFigures(t, recordedOrigin) {
+		notes = append(notes, "“Ours, recorded” are Trellis's own runs, which the project made and keeps in its folder `reports`.")
+	}
+	if len(t.Varies) > 0 {
+		notes = append(notes, "The rows are meant to differ in `"+strings.Join(t.Varies, "`, `")+"`. A claim whose rows differ in more than it is about says so.")
 	}
 	if t.Folds > 0 {
 		notes = append(notes, fmt.Sprintf("Figures are means of test scores over %d folds and all seeds, ± their standard deviation. A gain is over the sentences of all folds together.", t.Folds))
@@ -227,6 +278,7 @@ func tableNotes(t result.Table) (notes []string) {
 	if len(t.Claims) > 0 {
 		notes = append(notes, metric.VerdictRule)
 	}
+	notes = append(notes, timeNotes(t)...)
 	if slices.ContainsFunc(t.Columns, func(c result.Column) bool { return c.StandIn }) {
 		notes = append(notes, "A stand-in is not the corpus of the published figures: compare the order of the rows, not the scores.")
 	}
@@ -237,48 +289,20 @@ func tableNotes(t result.Table) (notes []string) {
 }
 
 // hasSeeds reports whether any figure is a mean of several runs.
-func hasSeeds(t result.Table) (several bool) {
-	eachFigure(t, func(_ result.Row, _ result.Column, _ origin, f result.Figure) { several = several || len(f.Runs) > 1 })
-	return several
+func hasSeeds(t result.Table) bool {
+	all := slices.Concat(figuresOf(t, recordedOrigin), figuresOf(t, yourOrigin))
+	return slices.ContainsFunc(all, func(f *result.Figure) bool { return len(f.Runs) > 1 })
 }
 
-func eachFigure(t result.Table, visit func(result.Row, result.Column, origin, result.Figure)) {
+func hasFigures(t result.Table, o origin) bool { return len(figuresOf(t, o)) > 0 }
+
+func figuresOf(t result.Table, o origin) (figures []*result.Figure) {
 	for _, row := range t.Rows {
-		for i, c := range row.Cells {
-			for _, o := range origins {
-				if f := o.figure(c); f != nil {
-					visit(row, t.Columns[i], o, *f)
-				}
+		for _, c := range row.Cells {
+			if f := o.figure(c); f != nil {
+				figures = append(figures, f)
 			}
 		}
 	}
-}
-
-// provenanceGrid has two columns only, so that it wraps on a phone.
-func provenanceGrid(t result.Table) (g grid) {
-	eachFigure(t, func(row result.Row, column result.Column, o origin, f result.Figure) {
-		var facts []string
-		fact := func(name string, of func(result.Run) string) {
-			if values := distinct(f.Runs, ", ", of); values != "" {
-				facts = append(facts, name+": "+strings.TrimSuffix(values, ".")+".")
-			}
-		}
-		fact("Scores", func(r result.Run) string { return fmt.Sprintf("%s (seed %d)", score(testScore(column, r)), r.Seed) })
-		fact("Preset", func(r result.Run) string { return r.Preset })
-		fact("Profile", func(r result.Run) string { return r.Profile })
-		fact("Settings", func(r result.Run) string {
-			return distinct(r.Settings, " ", func(s result.Setting) string { return s.Key + "=" + s.Value })
-		})
-		fact("Device", func(r result.Run) string { return r.Device })
-		fact("Hardware", func(r result.Run) string { return r.Hardware })
-		fact("Commit", func(r result.Run) string { return fmt.Sprintf("%.12s", r.Commit) })
-		fact("Data", func(r result.Run) string { return fmt.Sprintf("%.12s", r.DataHash) })
-		fact("Notes", func(r result.Run) string { return strings.Join(r.Notes, " ") })
-		if facts != nil {
-			g.Rows = append(g.Rows, []cell{
-				{Text: rowLabel(row), Note: column.Name + ", " + strings.ToLower(o.name)}, {Text: strings.Join(facts, " ")},
-			})
-		}
-	})
-	return g
+	return figures
 }

@@ -27,35 +27,90 @@ func Tree(parse result.WithPhrases) View {
 			return failf("view.Tree: Tree has %d words and Gold has %d", len(ours.words), len(gold.words))
 		}
 	}
-	missed, wrong := gold.phrases, 0
 	for _, n := range ours.phrases {
 		if i := slices.IndexFunc(p.Spans, func(s result.ProbableSpan) bool { return s.Span == n.span }); i >= 0 {
 			n.text += " " + probability(p.Spans[i].Probability)
 		}
-		if i := slices.IndexFunc(missed, func(g *node) bool { return g.span == n.span }); i >= 0 {
-			missed = slices.Delete(missed, i, i+1)
-		} else if p.Gold != nil {
-			n.text, n.wrong = "✗ "+n.text, true
-			wrong++
-		}
 	}
+	if p.Gold == nil {
+		return root.picture("")
+	}
+	wrong, missed := markUnshared(ours, gold)
 	var caption []string
-	if wrong > 0 {
+	if len(wrong) > 0 {
 		caption = append(caption, "✗ marks a phrase that the gold tree lacks.")
 	}
 	if len(missed) > 0 {
-		caption = append(caption, "Only gold has "+distinct(missed, ", ", func(n *node) string {
-			return "[" + n.span.Label + " " + strings.Join(ours.words[n.span.Start:n.span.End], " ") + "]"
-		})+".")
+		caption = append(caption, "Only gold has "+ours.list(missed)+".")
 	}
-	if p.Gold != nil && caption == nil {
-		caption = append(caption, "All phrases agree with gold.")
+	if caption == nil {
+		caption = append(caption, allAgree)
 	}
+	return Stack(root.picture(""), note(strings.Join(caption, " ")))
+}
+
+const allAgree = "All phrases agree with gold."
+
+// treeAgainstGold draws both trees under their names, and marks in each the phrases that the other lacks.
+func treeAgainstGold(predictedTree, goldTree *corpus.Tree) View {
+	var ours, gold forest
+	predictedRoot, err := ours.add(predictedTree)
+	if err != nil {
+		return failf("in the predicted tree, %w", err)
+	}
+	goldRoot, err := gold.add(goldTree)
+	if err != nil {
+		return failf("in the gold tree, %w", err)
+	}
+	if len(gold.words) != len(ours.words) {
+		return failf("the predicted tree has %d words and the gold tree has %d", len(ours.words), len(gold.words))
+	}
+	wrong, missed := markUnshared(ours, gold)
+	var caption []string
+	if len(wrong) > 0 {
+		caption = append(caption, "Only the prediction has "+ours.list(wrong)+".")
+	}
+	if len(missed) > 0 {
+		caption = append(caption, "Only gold has "+ours.list(missed)+".")
+	}
+	if caption == nil {
+		return Stack(predictedRoot.picture("Predicted"), note(allAgree))
+	}
+	both := Beside(predictedRoot.picture("Predicted: ✗ marks a wrong phrase"), goldRoot.picture("Gold: ✗ marks a missed phrase"))
+	return Stack(both, note(strings.Join(caption, " ")))
+}
+
+// markUnshared marks the phrases that only one of two trees has, and lists them.
+func markUnshared(ours, gold forest) (wrong, missed []*node) {
+	missed = slices.Clone(gold.phrases)
+	for _, n := range ours.phrases {
+		if i := slices.IndexFunc(missed, func(g *node) bool { return g.span == n.span }); i >= 0 {
+			missed = slices.Delete(missed, i, i+1)
+		} else {
+			wrong = append(wrong, n)
+		}
+	}
+	for _, n := range slices.Concat(wrong, missed) {
+		n.text = "✗ " + n.text
+		n.wrong = true
+	}
+	return wrong, missed
+}
+
+// list writes phrases in brackets, with their words.
+func (f forest) list(phrases []*node) string {
+	return distinct(phrases, ", ", func(n *node) string {
+		return "[" + n.span.Label + " " + strings.Join(f.words[n.span.Start:n.span.End], " ") + "]"
+	})
+}
+
+// picture draws the tree whose root is n.
+func (n *node) picture(title string) View {
 	var c canvas
-	root.measure()
-	floor := 16 + treeRise*float64(root.height)
-	root.draw(&c, 4, floor)
-	return Stack(c.view("", "Tree: "+root.String(), root.width+8, floor+36), note(strings.Join(caption, " ")))
+	n.measure()
+	floor := 16 + treeRise*float64(n.height)
+	n.draw(&c, 4, floor)
+	return c.view(title, "Tree: "+n.String(), n.width+8, floor+36)
 }
 
 // A node is a phrase, or a tag over a word, as it is drawn.

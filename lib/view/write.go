@@ -61,6 +61,9 @@ func writeDocument(w io.Writer, t result.Table, d dialect) error {
 		} else {
 			blocks = append(blocks, d.table(g))
 		}
+		if g.Caption != "" {
+			blocks = append(blocks, d.paragraph(g.Caption))
+		}
 	}
 	if len(t.Claims) > 0 {
 		blocks = append(blocks, d.table(claimGrid(t)))

@@ -22,8 +22,13 @@ import (
 // Options say how to export a notebook.
 type Options struct {
 	Title  string // for a notebook that does not start with a "# " heading
-	Dir    string // where the pictures that its Markdown names are
+	Dir    string // where the pictures and the source files that its Markdown names are
 	NoCode bool   // show the cells' outputs, but not their source
+
+	// In a site.
+	Home   string            // the page that the header leads back to
+	Pages  map[string]string // the page that stands for each file that the Markdown may link to, by its path from Dir
+	Around view.View         // goes before the notebook and after it, such as links to the next one
 }
 
 var (
@@ -37,10 +42,11 @@ var (
 // HTML writes n as a page. Mathematics that KaTeX cannot typeset, and a missing picture, are errors that name their cell.
 func HTML(ctx context.Context, w io.Writer, n *ipynb.Notebook, options Options) error {
 	var body struct {
-		Cells []cell
-		Maths mathsAssets
+		Cells   []cell
+		Sources []sourceFile
+		Maths   mathsAssets
 	}
-	title, prose := cmp.Or(options.Title, "Notebook"), converter{dir: options.Dir}
+	title, prose := cmp.Or(options.Title, "Notebook"), converter{Options: options}
 	for i, source := range n.Cells {
 		if found := heading.FindStringSubmatch(string(source.Source)); i == 0 && source.Type == ipynb.Markdown && found != nil {
 			title, source.Source = found[1], source.Source[len(found[0]):]
@@ -51,6 +57,7 @@ func HTML(ctx context.Context, w io.Writer, n *ipynb.Notebook, options Options) 
 		}
 		body.Cells = append(body.Cells, c)
 	}
+	body.Sources = prose.sources
 	var err error
 	if body.Maths, err = prose.katex.assets(ctx); err != nil {
 		return err
@@ -59,8 +66,8 @@ func HTML(ctx context.Context, w io.Writer, n *ipynb.Notebook, options Options) 
 	if err := templates.Execute(&html, body); err != nil {
 		return err
 	}
-	section := view.Section{Views: []view.View{view.Markup(template.HTML(html.String()))}}
-	return view.Page{Title: title, Sections: []view.Section{section}}.WriteHTML(ctx, w)
+	section := view.Section{Views: []view.View{options.Around, view.Markup(template.HTML(html.String())), options.Around}}
+	return view.Page{Title: title, Home: options.Home, Sections: []view.Section{section}}.WriteHTML(ctx, w)
 }
 
 // A cell is a notebook's cell as the template takes it.

@@ -96,3 +96,27 @@ func TestErrorsNameTheirCell(t *testing.T) {
 		}
 	}
 }
+
+func TestNoLinkToAFileIsDead(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "lstm.go"), []byte("var gates = a < b"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	cell := prose("## Two losses\n\n[the layer](../lstm.go#L1), [again](../lstm.go), [`gone.go`](gone.go), [next](b.ipynb#Two-losses), " +
+		"[the *manual*](../docs/parts.md), [above](#Two-losses), [far](https://example.invalid/a.go)")
+	options := Options{Dir: filepath.Join(dir, "notebooks"), Pages: map[string]string{"b.ipynb": "b.html"}}
+	page := exported(t, options, cell)
+	for _, want := range []string{
+		`<a href="#source-1">the layer</a>, <a href="#source-1">again</a>, <code>gone.go</code>, <a href="b.html#Two-losses">next</a>`,
+		`the <em>manual</em> (../docs/parts.md), <a href="#Two-losses">above</a>, <a href="https://example.invalid/a.go">`,
+		`<h2 id="Two-losses">`, `id="source-1"`, "gates = a &lt; b",
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("no %s in:\n%s", want, page)
+		}
+	}
+	options.NoCode = true
+	if page := exported(t, options, cell); strings.Contains(page, "gates") || !strings.Contains(page, "the layer (../lstm.go)") {
+		t.Errorf("without code, got:\n%s", page)
+	}
+}

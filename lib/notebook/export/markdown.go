@@ -23,13 +23,20 @@ var markdown = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.Wit
 
 // A converter turns the Markdown of one notebook into HTML.
 type converter struct {
-	dir   string
-	katex katex
+	Options
+	katex   katex
+	sources []sourceFile // that it has met links to
 }
 
 func (c *converter) convert(ctx context.Context, source string, attachments map[string]ipynb.Bundle) (template.HTML, error) {
 	source, formulas := liftMaths(source)
 	document := markdown.Parser().Parse(text.NewReader([]byte(source)))
+	for _, link := range nodesIn[*ast.Link](document) {
+		c.relink(link, []byte(source))
+	}
+	for _, heading := range nodesIn[*ast.Heading](document) {
+		heading.SetAttributeString("id", anchorOf(heading, []byte(source)))
+	}
 	for _, picture := range nodesIn[*ast.Image](document) {
 		if err := c.embed(picture, attachments); err != nil {
 			return "", err
@@ -80,7 +87,7 @@ func (c *converter) embed(picture *ast.Image, attachments map[string]ipynb.Bundl
 		if !strings.HasPrefix(kind, "image/") {
 			return fmt.Errorf("%s is not a picture", name)
 		}
-		content, err := os.ReadFile(filepath.Join(c.dir, name))
+		content, err := os.ReadFile(filepath.Join(c.Dir, name))
 		if err != nil {
 			return err
 		}
