@@ -36,7 +36,7 @@ func TestHowAMachineIsShared(t *testing.T) {
 func TestAWorkerTrainsItsOneRunAndTheCollectorNone(t *testing.T) {
 	emptyStore(t)
 	table := Table{Columns: []Column{{Corpus: "toy", Task: corpus.Chunk}}, Rows: []Row{
-		{"two", "", []Cell{{0, Run(2, "window", "epochs=1 hidden=4")}}}, {"one", "", []Cell{{0, Run(1, "window", "epochs=1 hidden=2")}}},
+		{"two", "", []Cell{{Trial: Run(2, "window", "epochs=1 hidden=4")}}}, {"one", "", []Cell{{Trial: Run(1, "window", "epochs=1 hidden=2")}}},
 	}}
 	var log strings.Builder
 	if _, err := (&Runner{Profile: model.Quick, Log: &log, Dispatch: Dispatch{Only: 3}}).Run(t.Context(), table); !errors.Is(err, ErrDispatched) {
