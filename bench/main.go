@@ -43,6 +43,7 @@ var parts = []part{
 	{"linear", (*bench).linear, func(r *record) view.Section { return r.Linear.section() }},
 	{"dependency", (*bench).dependency, func(r *record) view.Section { return r.Dependency.section() }},
 	{"constituency", (*bench).constituency, func(r *record) view.Section { return r.Constituency.section() }},
+	{"transformer", (*bench).transformer, func(r *record) view.Section { return r.Transformer.section() }},
 	{"steps", (*bench).steps, (*record).drawSteps},
 	{"structures", (*bench).structures, (*record).drawStructures},
 	{"growth", (*bench).growth, (*record).drawGrowth},
@@ -50,7 +51,7 @@ var parts = []part{
 	{"scale", (*bench).scale, (*record).drawScale},
 }
 
-const allParts = "tagger,linear,dependency,constituency,steps,structures,growth,cell,scale"
+const allParts = "tagger,linear,dependency,constituency,transformer,steps,structures,growth,cell,scale"
 
 func main() {
 	b := new(bench)

@@ -12,7 +12,10 @@ import (
 	"github.com/trellis/trellis/internal/cache"
 )
 
-var requirements = []string{"torch==2.13.0", "pytorch-crf==0.7.2", "torch-struct==0.5", "supar==1.1.4", "numpy==2.4.6", "python-crfsuite==0.9.12"}
+var requirements = []string{
+	"torch==2.13.0", "pytorch-crf==0.7.2", "torch-struct==0.5", "supar==1.1.4", "numpy==2.4.6", "python-crfsuite==0.9.12",
+	"transformers==5.27.1", "onnx==1.24.0", "onnxruntime==1.32.0",
+}
 
 // installPeers gives the Python of an environment that has the requirements.
 func installPeers(ctx context.Context) (string, error) {

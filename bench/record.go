@@ -28,6 +28,7 @@ type record struct {
 	Linear       *race     `json:"linear,omitzero"`
 	Dependency   *race     `json:"dependency,omitzero"`
 	Constituency *race     `json:"constituency,omitzero"`
+	Transformer  *race     `json:"transformer,omitzero"`
 	Steps        []step    `json:"steps,omitzero"`
 	Structures   []contest `json:"structures,omitzero"`
 	Growth       []growth  `json:"growth,omitzero"`
