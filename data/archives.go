@@ -3,49 +3,84 @@ package data
 import (
 	"archive/tar"
 	"archive/zip"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/trellis/trellis/internal/cache"
 )
 
-// archives are the packed forms of a corpus of many files. A member's name is its pin's path below the corpus's folder.
+// archives are the packed forms of a corpus. A member's name is its pin's path below the corpus's folder.
 // Only pinned members are unpacked, each to its pin's place, so no name in an archive decides where anything is written.
 type archives struct {
-	tar string // a gzipped tar that a mirror may have in the corpus's folder
-	zip pin    // what upstream serves, if it does not serve the files one by one
+	tar       string // a gzipped tar that a mirror may have in the corpus's folder
+	zip       pin    // one that upstream serves
+	zipFolder string // that holds the members, if they are not at its top
+
+	// snapshot is the address of a gzipped tar of a repository at a commit, with the members in one folder of any name.
+	// GitHub promises its files and not its bytes, so only the members have hashes.
+	snapshot string
 }
 
 // fetch is b.fetch, but it first takes what it can from the archives.
+// If upstream's archive fails, the files' own addresses are a second source.
 func (a archives) fetch(ctx context.Context, b bundle, log io.Writer) ([]string, error) {
-	_, missing, err := b.gather()
-	if err != nil {
-		return nil, err
+	log = cmp.Or(log, io.Discard)
+	paths, missing, err := b.gather()
+	if err != nil || missing == nil {
+		return paths, err
 	}
 	mirror := os.Getenv(mirrorVariable)
 	packed := filepath.Join(mirror, b.name, a.tar)
-	switch _, err := os.Stat(packed); {
-	case missing == nil:
-	case mirror != "" && a.tar != "" && err == nil:
-		if err := untar(packed, missing); err != nil {
+	switch _, absent := os.Stat(packed); {
+	case mirror != "" && a.tar != "" && absent == nil:
+		if err := untarFile(packed, missing); err != nil {
 			return nil, fmt.Errorf("cannot copy %s from %s: %w; mend the mirror, or unset %s to download it", b.name, packed, err, mirrorVariable)
 		}
 	case a.zip.url != "":
-		paths, err := bundle{b.name, b.licence, []pin{a.zip}}.fetch(ctx, log)
-		if err != nil {
-			return nil, err
+		err = a.fetchZip(ctx, b, missing, log)
+	case a.snapshot != "":
+		err = a.fetchSnapshot(ctx, b, missing, log)
+	}
+	if err != nil {
+		if ctx.Err() != nil || missing[0].url == "" {
+			return nil, b.failure(ctx, err)
 		}
-		if err := unzip(paths[0], missing); err != nil {
-			return nil, fmt.Errorf("cannot unpack %s: %w", paths[0], err)
-		}
+		fmt.Fprintf(log, "The archive of %s failed (%v), so its files are fetched one by one.\n", b.name, err)
 	}
 	return b.fetch(ctx, log)
+}
+
+func (a archives) fetchZip(ctx context.Context, b bundle, wanted []pin, log io.Writer) error {
+	paths, missing, err := bundle{b.name, b.licence, []pin{a.zip}}.gather()
+	if err == nil && missing != nil {
+		err = b.download(ctx, missing, log)
+	}
+	if err != nil {
+		return err
+	}
+	if err := unzip(paths[0], a.zipFolder, wanted); err != nil {
+		return fmt.Errorf("unpacking %s: %w", paths[0], err)
+	}
+	return nil
+}
+
+// fetchSnapshot unpacks the members as they arrive, and hangs up after the last that it wants.
+func (a archives) fetchSnapshot(ctx context.Context, b bundle, wanted []pin, log io.Writer) error {
+	fmt.Fprintf(log, "Downloading %s: %d file(s) from one archive. Licence: %s\n", b.name, len(wanted), b.licence)
+	packed := cache.Stream(ctx, a.snapshot, log)
+	defer packed.Close()
+	return untar(packed, wanted, func(name string) string {
+		_, member, _ := strings.Cut(name, "/")
+		return member
+	})
 }
 
 func (p pin) member() string {
@@ -59,13 +94,18 @@ func (p pin) saveFrom(content io.Reader) error {
 	})
 }
 
-func untar(path string, wanted []pin) error {
-	file, err := os.Open(path)
+func untarFile(packed string, wanted []pin) error {
+	file, err := os.Open(packed)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	unzipped, err := gzip.NewReader(file)
+	return untar(file, wanted, path.Clean)
+}
+
+// untar saves the wanted files from a gzipped tar. memberOf turns the archive's name for a file into its pin's.
+func untar(packed io.Reader, wanted []pin, memberOf func(name string) string) error {
+	unzipped, err := gzip.NewReader(packed)
 	if err != nil {
 		return err
 	}
@@ -80,7 +120,7 @@ func untar(path string, wanted []pin) error {
 		} else if err != nil {
 			return err
 		}
-		if p, ok := left[strings.TrimPrefix(header.Name, "./")]; ok {
+		if p, ok := left[memberOf(header.Name)]; ok {
 			if err := p.saveFrom(members); err != nil {
 				return err
 			}
@@ -90,14 +130,14 @@ func untar(path string, wanted []pin) error {
 	return nil
 }
 
-func unzip(path string, wanted []pin) error {
-	archive, err := zip.OpenReader(path)
+func unzip(packed, folder string, wanted []pin) error {
+	archive, err := zip.OpenReader(packed)
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
 	for _, p := range wanted {
-		member, err := archive.Open(p.member())
+		member, err := archive.Open(path.Join(folder, p.member()))
 		if err != nil {
 			return err
 		}

@@ -64,7 +64,11 @@ func catalogue() []recipe {
 				Name: "conll2000", Summary: "Wall Street Journal chunks", Tasks: tasks{corpus.Chunk, corpus.POS},
 				Licence: "none stated; research use only", Citation: "Tjong Kim Sang and Buchholz 2000",
 			},
-			files:   pinned("conll2000", "train.txt", "test.txt"),
+			files: pinned("conll2000", "train.txt", "test.txt"),
+			archives: archives{zipFolder: "conll2000", zip: pin{
+				path: "conll2000/conll2000.zip", bytes: 756607, sum: "01e65164f268366e7caa0db92332a1955d081908c87016e2c7640c3c5279b7cd",
+				url: nltkCorpora + "conll2000.zip",
+			}},
 			columns: columns{corpus.WordColumn, corpus.POSColumn, corpus.ChunkColumn},
 			notes:   []string{"its POS tags are the Brill tagger's output, not gold"},
 		},

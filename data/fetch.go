@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -26,32 +27,37 @@ type bundle struct {
 	files         []pin
 }
 
-// fetch puts the files in the cache and returns their paths. Those already there stay, so a broken fetch resumes.
+// fetch puts the files in the cache and returns their paths. What has arrived stays, so a broken fetch resumes.
 func (b bundle) fetch(ctx context.Context, log io.Writer) ([]string, error) {
 	paths, missing, err := b.gather()
 	if err != nil || len(missing) == 0 {
 		return paths, err
 	}
-	if log == nil {
-		log = io.Discard
-	}
-	fmt.Fprintf(log, "Downloading %s: %.1f MB in %d file(s). Licence: %s\n", b.name, float64(totalBytes(missing))/1e6, len(missing), b.licence)
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelDownloads)
-	for _, p := range missing {
-		group.Go(func() error {
-			if err := groupCtx.Err(); err != nil {
-				return err
-			}
-			return p.place(func(path string) error { return cache.Download(groupCtx, path, p.url, p.sum) })
-		})
-	}
-	if err := group.Wait(); ctx.Err() != nil {
-		return nil, ctx.Err()
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot get %s: %w; %s", b.name, err, cure())
+	if err := b.download(ctx, missing, cmp.Or(log, io.Discard)); err != nil {
+		return nil, b.failure(ctx, err)
 	}
 	return paths, nil
+}
+
+// download fetches files from their own addresses, several at a time.
+func (b bundle) download(ctx context.Context, files []pin, log io.Writer) error {
+	fmt.Fprintf(log, "Downloading %s: %.1f MB in %d file(s). Licence: %s\n", b.name, float64(totalBytes(files))/1e6, len(files), b.licence)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelDownloads)
+	for _, p := range files {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return p.place(func(path string) error { return cache.Download(ctx, path, p.url, p.sum, log) })
+		})
+	}
+	return group.Wait()
+}
+
+// failure adds the cure to the error of a download.
+func (b bundle) failure(ctx context.Context, err error) error {
+	return cmp.Or(ctx.Err(), fmt.Errorf("cannot get %s: %w; %s", b.name, err, cure()))
 }
 
 // gather brings what the mirror has into the cache, and returns every file's place there and the files still missing.
@@ -75,7 +81,7 @@ func (b bundle) gather() (paths []string, missing []pin, err error) {
 }
 
 func cure() string {
-	const retry = "check the network and try again (finished files are kept)"
+	const retry = "check the network and try again (what has arrived is kept)"
 	mirror := os.Getenv(mirrorVariable)
 	if mirror == "" {
 		return retry + ", or set " + mirrorVariable + " to a folder that has a copy"

@@ -25,7 +25,7 @@ func withMirror(t *testing.T) {
 }
 
 func TestEveryFileIsPinned(t *testing.T) {
-	files := upstreamPropBank()
+	files := slices.Concat(upstreamPropBank().treebank, upstreamPropBank().skeletons)
 	for _, r := range catalogue() {
 		for _, p := range r.files {
 			p.url = cmp.Or(p.url, r.archives.zip.url)

@@ -19,8 +19,9 @@ import (
 // PropBank publishes its annotation of the English Web Treebank without the words, as one skeleton a document.
 // The corpus is those skeletons with the words of the UD treebank filled in.
 const (
-	propBankRelease = "https://raw.githubusercontent.com/propbank/propbank-release/4abade0b53ce4a181e1d98b3518101c1a44d395a/"
-	skeletonFolder  = "propbank-release/"
+	propBankRepository = "propbank/propbank-release"
+	propBankCommit     = "4abade0b53ce4a181e1d98b3518101c1a44d395a"
+	skeletonFolder     = "propbank-release/"
 	// shiftedSentence has as many words as its skeleton, but not the same ones.
 	shiftedSentence = "answers-20111106144630AAadR8l_ans-0005"
 )
@@ -28,34 +29,48 @@ const (
 //go:embed propbank.tsv
 var skeletonTable string
 
-// upstreamPropBank lists the treebank's three files, then the skeletons.
-func upstreamPropBank() []pin {
-	files := pinned("ud-en-ewt", "en_ewt-ud-train.conllu", "en_ewt-ud-dev.conllu", "en_ewt-ud-test.conllu")
-	for _, p := range readPins(skeletonTable) {
-		p.url, p.path = propBankRelease+p.path, skeletonFolder+p.path
-		files = append(files, p)
+// propBankSources are the files that the corpus is joined from.
+type propBankSources struct {
+	treebank  []pin // train, dev and test
+	skeletons []pin
+	archives  archives // of the skeletons
+}
+
+func upstreamPropBank() propBankSources {
+	sources := propBankSources{
+		treebank: pinned("ud-en-ewt", "en_ewt-ud-train.conllu", "en_ewt-ud-dev.conllu", "en_ewt-ud-test.conllu"),
+		archives: archives{snapshot: "https://github.com/" + propBankRepository + "/archive/" + propBankCommit + ".tar.gz"},
 	}
-	return files
+	for _, p := range readPins(skeletonTable) {
+		p.url = gitHub + propBankRepository + "/" + propBankCommit + "/" + p.path
+		p.path = skeletonFolder + p.path
+		sources.skeletons = append(sources.skeletons, p)
+	}
+	return sources
 }
 
 // fetchPropBank returns the paths of the joined files, making any that neither the cache nor the mirror has.
-func fetchPropBank(ctx context.Context, joined bundle, upstream func() []pin, log io.Writer) ([]string, error) {
+func fetchPropBank(ctx context.Context, joined bundle, upstream func() propBankSources, log io.Writer) ([]string, error) {
 	paths, missing, err := joined.gather()
 	if err != nil || len(missing) == 0 {
 		return paths, err
 	}
-	sources := bundle{joined.name, joined.licence, upstream()}
-	sourcePaths, err := sources.fetch(ctx, log)
+	sources := upstream()
+	treebankPaths, err := bundle{joined.name, joined.licence, sources.treebank}.fetch(ctx, log)
+	if err != nil {
+		return nil, err
+	}
+	skeletonPaths, err := sources.archives.fetch(ctx, bundle{joined.name, joined.licence, sources.skeletons}, log)
 	if err != nil {
 		return nil, err
 	}
 	skeletons := map[string]string{}
-	for i, p := range sources.files {
-		skeletons[p.path] = sourcePaths[i]
+	for i, p := range sources.skeletons {
+		skeletons[p.path] = skeletonPaths[i]
 	}
 	for i, p := range joined.files {
 		err := p.place(func(path string) error {
-			text, err := joinPropBank(sourcePaths[i], skeletons)
+			text, err := joinPropBank(treebankPaths[i], skeletons)
 			if err != nil {
 				return err
 			}

@@ -20,13 +20,13 @@ func TestJoinLeavesOutWhatDoesNotMatchAndResumes(t *testing.T) {
 	const skeleton = "d   0   0   [WORD]   UH   (TOP*)   -   -\n\nd   1   0   [WORD]   VB   (TOP*)   go   go.01   (V*)\n\n"
 	const skeletonPath = skeletonFolder + "data/google/ewt/email/00/a-b.xml.gold_skel"
 	treebank := sentence("email-a-b-0001", "too", "long") + sentence("email-a-b-0002", "Go") + sentence("email-a-b-0003", "x") + sentence("email-c-0001", "x")
-	upstream := []pin{h.serve("ud", treebank), h.serve(skeletonPath, skeleton)}
+	upstream := propBankSources{treebank: []pin{h.serve("ud", treebank)}, skeletons: []pin{h.serve(skeletonPath, skeleton)}}
 	joined := bundle{"roles", bySA, []pin{h.serve("joined", "d\t1\t0\tGo\tVB\t(TOP*)\tgo\tgo.01\t(V*)\n\n")}}
 	fetch := func() error {
-		_, err := fetchPropBank(t.Context(), joined, func() []pin { return upstream }, nil)
+		_, err := fetchPropBank(t.Context(), joined, func() propBankSources { return upstream }, nil)
 		return err
 	}
-	_, err := bundle{files: upstream[:1]}.fetch(t.Context(), nil)
+	_, err := bundle{files: upstream.treebank}.fetch(t.Context(), nil)
 	check(t, err)
 	h.serve(skeletonPath, skeleton[:20])
 	wantError(t, fetch(), "checksum", "try again")
@@ -44,7 +44,7 @@ func TestJoinMatchesThePinnedHashes(t *testing.T) {
 	joined, real := bundle{r.Name, r.Licence, r.files}, upstreamPropBank()
 	paths, err := joined.fetch(t.Context(), nil)
 	check(t, err)
-	_, err = bundle{files: real[:3]}.fetch(t.Context(), nil)
+	_, err = bundle{files: real.treebank}.fetch(t.Context(), nil)
 	check(t, err)
 	skeletons := map[string][]string{}
 	for _, path := range paths {
@@ -64,16 +64,20 @@ func TestJoinMatchesThePinnedHashes(t *testing.T) {
 	}
 	t.Setenv(mirrorVariable, "")
 	h := newHost(t)
-	var upstream []pin
-	for _, p := range real[:3] {
+	upstream := propBankSources{archives: archives{snapshot: h.url + "/snapshot"}}
+	for _, p := range real.treebank {
 		p.url = h.url + "/already-cached"
-		upstream = append(upstream, p)
+		upstream.treebank = append(upstream.treebank, p)
 	}
-	for _, p := range real[3:] {
-		upstream = append(upstream, h.serve(p.path, strings.Join(skeletons[p.path], "\n")+"\n"))
+	var members [][2]string
+	for _, p := range real.skeletons {
+		content := strings.Join(skeletons[p.path], "\n") + "\n"
+		upstream.skeletons = append(upstream.skeletons, h.serve(p.path, content))
+		members = append(members, [2]string{"propbank-release-commit/" + p.member(), content})
 	}
-	_, err = fetchPropBank(t.Context(), joined, func() []pin { return upstream }, nil)
-	if check(t, err); len(h.sent) != 1145 {
-		t.Errorf("%d skeletons were fetched", len(h.sent))
+	h.serve("snapshot", tarOf(t, members))
+	_, err = fetchPropBank(t.Context(), joined, func() propBankSources { return upstream }, nil)
+	if check(t, err); len(h.sent) != 1 || h.sent["snapshot"] != 1 {
+		t.Errorf("%d files were fetched", len(h.sent))
 	}
 }

@@ -22,10 +22,11 @@ type treebank struct {
 }
 
 const (
-	gitHub   = "https://raw.githubusercontent.com/"
-	byNCSA   = "CC BY-NC-SA 4.0"
-	tenths   = "there is no official split: each file is cut 80/10/10, in order"
-	everyTen = "there is no official split: every tenth file is dev, and every tenth test"
+	gitHub      = "https://raw.githubusercontent.com/"
+	nltkCorpora = gitHub + "nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/"
+	byNCSA      = "CC BY-NC-SA 4.0"
+	tenths      = "there is no official split: each file is cut 80/10/10, in order"
+	everyTen    = "there is no official split: every tenth file is dev, and every tenth test"
 )
 
 var treebankList = []treebank{
@@ -82,7 +83,7 @@ var treebankList = []treebank{
 		punctuation: "Faa Fat Fc Fd Fe Fg Fh Fia Fit Fp Fpa Fpt Fs Fx",
 		archives: archives{tar: "3lb.tar.gz", zip: pin{
 			path: "es-cess/cess_esp.zip", bytes: 2220392, sum: "ae5b12898039e51911ae16d25c4822cb92adcfc034a2e12b57676d21d3c94884",
-			url: gitHub + "nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora/cess_esp.zip",
+			url: nltkCorpora + "cess_esp.zip",
 		}},
 	},
 }

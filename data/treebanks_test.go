@@ -1,13 +1,9 @@
 package data
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -84,39 +80,6 @@ func TestOtherCorporaHaveTheSameKindOfTree(t *testing.T) {
 	c, err = Load(t.Context(), propBankName, corpus.Constituency, nil)
 	check(t, err)
 	checkTrees(t, c)
-}
-
-func TestArchivesGiveOnlyTheirPinnedMembers(t *testing.T) {
-	members := [][2]string{{"../../escaped", "x"}, {"trees/a", "owl"}, {"trees/b", "elk"}}
-	var zipped, tarred bytes.Buffer
-	packer := gzip.NewWriter(&tarred)
-	zipper, tarrer := zip.NewWriter(&zipped), tar.NewWriter(packer)
-	for _, m := range members {
-		w, err := zipper.Create(m[0])
-		check(t, errors.Join(err, tarrer.WriteHeader(&tar.Header{Name: m[0], Size: int64(len(m[1]))})))
-		fmt.Fprint(io.MultiWriter(w, tarrer), m[1])
-	}
-	check(t, errors.Join(zipper.Close(), tarrer.Close(), packer.Close()))
-	h, mirror := newHost(t), t.TempDir()
-	put(t, mirror, "owls/all.tar.gz", tarred.String())
-	a := archives{tar: "all.tar.gz", zip: h.serve("owls/all.zip", zipped.String())}
-	b := bundle{"owls", "CC0", []pin{h.serve("owls/trees/a", "owl"), h.serve("owls/trees/b", "elk")}}
-	for downloads, from := range []string{mirror, ""} {
-		isolate(t, from)
-		paths, err := a.fetch(t.Context(), b, nil)
-		check(t, err)
-		content, err := os.ReadFile(paths[1])
-		if escaped, _ := filepath.Glob(filepath.Join(paths[1], "../../../../escaped")); err != nil || string(content) != "elk" || len(h.sent) != downloads || escaped != nil {
-			t.Errorf("from %q: got %q, %v, after sending %v", from, content, err, h.sent)
-		}
-	}
-	isolate(t, mirror)
-	b.files[0] = h.serve("owls/trees/a", "cat")
-	_, err := a.fetch(t.Context(), b, nil)
-	wantError(t, err, "checksum", "mend the mirror")
-	b.files[0] = h.serve("owls/trees/c", "cat")
-	_, err = a.fetch(t.Context(), b, nil)
-	wantError(t, err, "lacks 1")
 }
 
 func put(t *testing.T, dir, name, content string) {

@@ -118,8 +118,8 @@ func (p Package) Install(ctx context.Context, log io.Writer) error {
 		if _, err := f.read(dir); err == nil {
 			continue
 		}
-		if err := cache.Download(ctx, filepath.Join(dir, f.name), cdn+"/"+p.String()+"/"+f.name, f.sum); err != nil {
-			return fmt.Errorf("cannot install %s (%s%w): run `trellis setup` once with a network", p, tried, err)
+		if err := cache.Download(ctx, filepath.Join(dir, f.name), cdn+"/"+p.String()+"/"+f.name, f.sum, log); err != nil {
+			return fmt.Errorf("cannot install %s (%s%w): check the network, and run `trellis setup` (what has arrived is kept)", p, tried, err)
 		}
 	}
 	return nil

@@ -24,8 +24,8 @@ func (p Package) pack(ctx context.Context, npm, dir string) error {
 	}
 	defer os.RemoveAll(scratch)
 
-	// Without a network, npm's retries take over a minute.
-	command := exec.CommandContext(ctx, npm, "pack", p.String(), "--ignore-scripts", "--loglevel=error", "--fetch-retries=0")
+	// Without a network, npm's retries take over a minute, and it waits five for a silent server. The CDN comes next.
+	command := exec.CommandContext(ctx, npm, "pack", p.String(), "--ignore-scripts", "--loglevel=error", "--fetch-retries=0", "--fetch-timeout=30000")
 	command.Dir = scratch
 	if said, err := command.CombinedOutput(); err != nil {
 		first, _, _ := strings.Cut(strings.TrimSpace(string(said)), "\n")

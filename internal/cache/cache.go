@@ -33,7 +33,11 @@ func Path(names ...string) (string, error) {
 
 // Write makes the file at path, and its folder, from what fill writes. If fill fails, path stays as it was.
 func Write(path string, fill func(io.Writer) error) error {
-	err := write(path, fill)
+	return explainFullDisk(path, write(path, fill))
+}
+
+// explainFullDisk gives the cure if err says that there was no room for path, and otherwise err.
+func explainFullDisk(path string, err error) error {
 	for _, full := range []error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
 		if errors.Is(err, full) {
 			return fmt.Errorf("there is no room for %s (%w): free some space, and try again", path, full)

@@ -7,23 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
-	"strconv"
-	"time"
-
-	"github.com/cenkalti/backoff/v5"
+	"os"
+	"path/filepath"
 )
 
-var (
-	patience   = 30 * time.Second // how long a server may send nothing; a slow download takes its time
-	firstPause = time.Second      // before the second try
-)
-
-const (
-	mostTries   = 5
-	longestWait = 10 * time.Minute // no try begins later than this after the first
-)
+var errChecksum = errors.New("the wrong checksum")
 
 // Save copies from to the file at path, provided that its SHA-256 is sum. source names from in errors.
 func Save(path string, from io.Reader, sum, source string) error {
@@ -33,74 +21,46 @@ func Save(path string, from io.Reader, sum, source string) error {
 			return fmt.Errorf("copying %s: %w", source, err)
 		}
 		if got := hex.EncodeToString(hash.Sum(nil)); got != sum {
-			return fmt.Errorf("%s has the wrong checksum: SHA-256 %s, expected %s", source, got, sum)
+			return fmt.Errorf("%s has %w: SHA-256 %s, expected %s", source, errChecksum, got, sum)
 		}
 		return nil
 	})
 }
 
-// Download is Save for the file at url. It tries again, after longer and longer pauses, if the server is busy or failing,
-// falls silent, or cuts the connection. A server that cannot be reached at all is an error at once.
-func Download(ctx context.Context, path, url, sum string) error {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval = firstPause
-	pauses.Multiplier = 2
-	attempt := func() (struct{}, error) { return struct{}{}, downloadOnce(ctx, path, url, sum) }
-	_, err := backoff.Retry(ctx, attempt, backoff.WithBackOff(pauses), backoff.WithMaxTries(mostTries), backoff.WithMaxElapsedTime(longestWait))
-	return err
-}
-
-// downloadOnce marks the errors that another try would not cure as permanent.
-func downloadOnce(ctx context.Context, path, url, sum string) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := time.AfterFunc(patience, func() { cancel(fmt.Errorf("the server has sent nothing for %s", patience)) })
-	defer silence.Stop()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+// Download is Save for a [Stream]. If it fails, what has arrived stays beside path, and the next call goes on from there.
+// The caller must hold a lock that keeps other writers away.
+func Download(ctx context.Context, path, url, sum string, log io.Writer) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	part, err := os.OpenFile(path+".part", os.O_RDWR|os.O_CREATE, 0o644)
 	if err != nil {
-		return backoff.Permanent(err)
+		return explainFullDisk(path, err)
 	}
-	response, err := http.DefaultClient.Do(request)
-	if failure, ok := errors.AsType[*net.OpError](err); ok && (failure.Op == "dial" || failure.Op == "proxyconnect") {
-		return backoff.Permanent(err)
-	}
+	defer part.Close()
+	earlier, err := part.Seek(0, io.SeekEnd)
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return refusal(url, response)
+	rest := &stream{ctx: ctx, url: url, log: log, offset: earlier}
+	defer rest.Close()
+	added, err := io.Copy(part, rest)
+	if err != nil {
+		if earlier+added == 0 {
+			_ = os.Remove(part.Name())
+		}
+		return explainFullDisk(path, err)
 	}
-	body := &watchedBody{Reader: response.Body, silence: silence}
-	err = Save(path, body, sum, url)
-	if body.broken {
+
+	err = Save(path, io.NewSectionReader(part, 0, earlier+added), sum, url)
+	if err != nil && !errors.Is(err, errChecksum) {
 		return err
 	}
-	return backoff.Permanent(err)
-}
-
-// refusal is the error for a response that does not bring the file.
-func refusal(url string, response *http.Response) error {
-	err := fmt.Errorf("downloading %s: %s", url, response.Status)
-	if response.StatusCode != http.StatusTooManyRequests && response.StatusCode < http.StatusInternalServerError {
-		return backoff.Permanent(err)
+	if err := os.Remove(part.Name()); err != nil {
+		return err
 	}
-	if seconds, unset := strconv.Atoi(response.Header.Get("Retry-After")); unset == nil {
-		return fmt.Errorf("%w (%w)", err, backoff.RetryAfter(seconds))
+	if err != nil && earlier > 0 { // The fault may be in the earlier bytes.
+		return Download(ctx, path, url, sum, log)
 	}
 	return err
-}
-
-// A watchedBody restarts its timer whenever it is read, and remembers whether the connection broke.
-type watchedBody struct {
-	io.Reader
-	silence *time.Timer
-	broken  bool
-}
-
-func (b *watchedBody) Read(content []byte) (int, error) {
-	count, err := b.Reader.Read(content)
-	b.silence.Reset(patience)
-	b.broken = err != nil && !errors.Is(err, io.EOF)
-	return count, err
 }
