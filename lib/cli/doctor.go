@@ -12,6 +12,7 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/python"
 	"github.com/trellis/trellis/lib/notebook"
 	"github.com/trellis/trellis/lib/view"
 	"github.com/trellis/trellis/lib/xla"
@@ -42,7 +43,7 @@ func checks() []check {
 		{"XLA", true, func(context.Context) (string, error) { return xla.Check() }},
 		{"charts", false, installed(func(context.Context) error { return view.Check() })},
 		{"CoNLL-2000", false, checkCorpus},
-		{"Python", false, program("python3", "install Python 3.10 or later, with venv")},
+		{"Python", false, python.Find},
 		{"Go", false, program("go", "notebooks need Go 1.26 or later, from go.dev")},
 		{"C compiler", false, program("cc", "notebooks need gcc or clang")},
 		{"JupyterLab", false, installed(notebook.CheckJupyter)},

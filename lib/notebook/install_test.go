@@ -35,8 +35,7 @@ func TestInstallNamesWhatTheMachineLacks(t *testing.T) {
 	t.Setenv("TRELLIS_HOME", t.TempDir())
 	t.Setenv("PATH", t.TempDir())
 	wantError(t, Install(t.Context(), t.Output()), "compiled by Go")
-	_, err := findPython(t.Context())
-	wantError(t, err, "Python 3.10")
+	wantError(t, environment{t.TempDir()}.installJupyter(t.Context(), t.Output()), "Python 3.10")
 }
 
 func TestAMovedCheckoutIsNoticed(t *testing.T) {

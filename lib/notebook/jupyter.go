@@ -11,13 +11,11 @@ import (
 	"strings"
 
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/python"
 )
 
 // requirements pins what we call. Pip chooses the versions of their dependencies, to suit the user's Python.
 var requirements = []string{"jupyterlab==4.6.7", "nbclient==0.11.0"}
-
-// oldestPython is the minor version of the oldest Python 3 that those run on.
-const oldestPython = 10
 
 // labSettings has JupyterLab follow the system's light or dark theme, and not ask to fetch news.
 const labSettings = `{
@@ -49,12 +47,12 @@ func (e environment) installJupyter(ctx context.Context, log io.Writer) error {
 	if e.checkJupyter(ctx) == nil {
 		return nil
 	}
-	python, err := findPython(ctx)
+	interpreter, err := python.Find(ctx)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(log, "Installing JupyterLab (about 250 MB) into %s\n", e.venv())
-	if _, err := output(exec.CommandContext(ctx, python, "-m", "venv", "--clear", e.venv())); err != nil {
+	if _, err := output(exec.CommandContext(ctx, interpreter, "-m", "venv", "--clear", e.venv())); err != nil {
 		return fmt.Errorf("cannot make a Python environment (%w): on Debian and Ubuntu, install the package python3-venv", err)
 	}
 	pip := append([]string{"-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"}, requirements...)
@@ -65,21 +63,4 @@ func (e environment) installJupyter(ctx context.Context, log io.Writer) error {
 		return err
 	}
 	return cache.WriteBytes(e.receipt(), []byte(strings.Join(requirements, "\n")))
-}
-
-// findPython prefers python3, but on a system where that is old a newer one often stands beside it.
-func findPython(ctx context.Context) (string, error) {
-	names := []string{"python3"}
-	for minor := oldestPython + 5; minor >= oldestPython; minor-- {
-		names = append(names, fmt.Sprint("python3.", minor))
-	}
-	for _, name := range names {
-		if exec.CommandContext(ctx, name, "-c", fmt.Sprintf("import sys; sys.exit(sys.version_info < (3, %d))", oldestPython)).Run() == nil {
-			return name, nil
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return "", err
-	}
-	return "", fmt.Errorf("JupyterLab needs Python 3.%d or later: install it, as python3 on PATH", oldestPython)
 }

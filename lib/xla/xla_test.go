@@ -153,7 +153,7 @@ func TestAWheelIsUnpackedOnlyWithTheRightChecksum(t *testing.T) {
 	if err := os.WriteFile(wheel, content.Bytes(), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := unpackWheel(wheel, wheelSums["amd64"], plugin); err == nil || !strings.Contains(err.Error(), "wrong checksum") || exists(plugin) {
+	if err := unpackWheel(wheel, wheels["amd64"].sum, plugin); err == nil || !strings.Contains(err.Error(), "wrong checksum") || exists(plugin) {
 		t.Errorf("with the wrong checksum: %v", err)
 	}
 	sum := sha256.Sum256(content.Bytes())
