@@ -12,6 +12,7 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -36,7 +37,7 @@ func await(t *testing.T, what string, holds func() bool) {
 }
 
 // startCluster runs a Slurm of one node and one core until the test ends. It listens on the loopback address, and
-// trusts only its own key. Its partition is down, so jobs wait.
+// trusts only its own key. Its partition is down, so jobs wait. An array's indices end at 3.
 func startCluster(t *testing.T) {
 	host, _, _ := strings.Cut(must(os.Hostname()), ".")
 	if addresses, err := net.LookupIP(host); err != nil || !addresses[0].IsLoopback() {
@@ -66,6 +67,7 @@ SlurmdPidFile=%[3]s/slurmd.pid
 ProctrackType=proctrack/pgid
 TaskPlugin=task/none
 MpiDefault=none
+MaxArraySize=4
 MailProg=/bin/true
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
@@ -148,5 +150,27 @@ func TestSlurmGetsOnlyWhatIsMissing(t *testing.T) {
 	}
 	if stdout, _ := outputs(t, program(t, sweep...), 0); stdout != read(results) || slurm(t, "squeue", "--noheader") != "" {
 		t.Errorf("with nothing missing it gave %s", stdout)
+	}
+}
+
+func TestSlurmTakesMoreRunsThanAnArrayHolds(t *testing.T) {
+	needFull(t)
+	ownStore(t)
+	startCluster(t)
+	sweep := strings.Fields("sweep window --data toy --set embedding=4 --set epochs=1 --grid hidden=2,3,4,5,6 --json --slurm --jobs 1 --out")
+	sweep = append(sweep, t.TempDir())
+	_, said := outputs(t, program(t, sweep...), 0)
+	found := regexp.MustCompile(`(?s)Submitted 5 runs as job \d+ and \d+,.* in (.*results.txt)`).FindStringSubmatch(said)
+	if found == nil {
+		t.Fatalf("it said %s", said)
+	}
+	if _, said := outputs(t, program(t, sweep...), 0); !strings.Contains(said, "Nothing is submitted") {
+		t.Errorf("with all in the queue it said %s", said)
+	}
+	slurm(t, "scontrol", "update", "PartitionName=all", "State=UP")
+	await(t, "the jobs", func() bool { return slurm(t, "squeue", "--noheader") == "" })
+	points := decode[study.Sweep](t, string(must(os.ReadFile(found[1])))).Points
+	if len(points) != 5 || slices.ContainsFunc(points, func(p study.Point) bool { return p.Unfinished }) {
+		t.Errorf("it collected %+v", points)
 	}
 }

@@ -1,4 +1,4 @@
-// Package batch has other processes train numbered runs: several at a time on this machine, or as a Slurm job array.
+// Package batch has other processes train numbered runs: several at a time on this machine, or as Slurm job arrays.
 //
 // A worker is a command that takes a run's number as its last argument, and leaves its model in the store. It prints
 // how far it has come on standard output, through [Reporter], and if it fails, why on the last line of standard error.

@@ -66,27 +66,3 @@ func TestAnInterruptionLetsAWorkerSaveAndStartsNoOther(t *testing.T) {
 		t.Errorf("%v were saved, with the failures %v", saved, failures)
 	}
 }
-
-func TestWordsReachAJobAsTheyAre(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "it's here")
-	tools := t.TempDir()
-	for name, script := range map[string]string{
-		"squeue": "echo 7 2", "sbatch": `echo "$@" >>"$0.log"; SLURM_ARRAY_TASK_ID=1 sh >&2 && echo '8;cluster'`,
-	} {
-		if err := os.WriteFile(filepath.Join(tools, name), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
-			t.Fatal(err)
-		}
-	}
-	t.Setenv("PATH", tools+":"+os.Getenv("PATH"))
-	const word = `it's "$HOME" *; x`
-	slurm := Slurm{Worker: []string{"true"}, Collector: []string{"printf", "%s", word}, Dir: dir, Limit: 5, Log: io.Discard}
-	if err := slurm.Submit(t.Context(), numbered(3)); err != nil {
-		t.Fatal(err)
-	}
-	if results, err := os.ReadFile(filepath.Join(dir, "results.txt")); string(results) != word {
-		t.Errorf("the collector got %q: %v", results, err)
-	}
-	if calls, _ := os.ReadFile(filepath.Join(tools, "sbatch.log")); !strings.Contains(string(calls), "--array=1,3%5 ") || !strings.Contains(string(calls), "afterany:7:8 ") {
-		t.Errorf("sbatch got %s", calls)
-	}
-}

@@ -2,11 +2,14 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +17,11 @@ import (
 	"github.com/trellis/trellis/internal/cache"
 )
 
-// Slurm trains runs as a job array, whose indices are the runs' numbers. It keeps no record of what it submitted:
-// the store knows what is finished, and the queue what is under way.
+// Slurm trains runs as job arrays. It keeps no record of what it submitted: the store knows what is finished,
+// and the queue what is under way.
+//
+// A task's index is its run's number, up to the highest index that the cluster allows. Higher numbers go in further arrays,
+// whose names end in what must be added to an index, as in "+1000".
 type Slurm struct {
 	Name      string   // of the jobs; the same whenever the numbers mean the same runs
 	Worker    []string // the command of each task
@@ -33,51 +39,98 @@ func (s Slurm) Submit(ctx context.Context, runs []Run) error {
 		return err
 	}
 	defer unlock()
-	arrays, queued, err := s.queue(ctx)
+	earlier, queued, err := s.queue(ctx)
 	if err != nil {
 		return err
 	}
-	var numbers []string
-	for _, run := range runs {
-		if number := strconv.Itoa(run.Number); !slices.Contains(queued, number) {
-			numbers = append(numbers, number)
-		}
-	}
-	if len(numbers) == 0 {
+	runs = slices.DeleteFunc(slices.Clone(runs), func(run Run) bool { return queued[run.Number] })
+	if len(runs) == 0 {
 		fmt.Fprintf(s.Log, "Nothing is submitted: the runs that are missing are still in Slurm's queue, as job %s.\n"+
-			"Once they have ended, the same command gives the results.\n", strings.Join(arrays, " and "))
+			"Once they have ended, the same command gives the results.\n", strings.Join(earlier, " and "))
 		return nil
 	}
-	indices := strings.Join(numbers, ",")
-	if s.Limit > 0 {
-		indices += fmt.Sprint("%", s.Limit)
-	}
-	array, err := s.sbatch(ctx, quote(s.Worker...)+` "$SLURM_ARRAY_TASK_ID" >/dev/null`, "--job-name="+s.Name, "--array="+indices, s.output("run-%a.log"))
-	if err != nil {
+	arrays, err := s.submitArrays(ctx, runs)
+	jobs := strings.Join(arrays, " and ")
+	if err != nil && arrays != nil {
+		return fmt.Errorf("only some of the runs are submitted, as job %s, so repeat this command when they end: %w", jobs, err)
+	} else if err != nil {
 		return err
 	}
 	results := filepath.Join(s.Dir, "results.txt")
 	collector, err := s.sbatch(ctx, quote(s.Collector...)+" >"+quote(results), "--job-name="+s.Name+"-collect",
-		"--dependency=afterany:"+strings.Join(append(arrays, array), ":"), s.output("collect.log"))
+		"--dependency=afterany:"+strings.Join(append(earlier, arrays...), ":"), s.output("collect.log"))
 	if err != nil {
-		return fmt.Errorf("the runs are submitted as job %s, but not the job that collects them, so repeat this command when they end: %w", array, err)
+		return fmt.Errorf("the runs are submitted as job %s, but not the job that collects them, so repeat this command when they end: %w", jobs, err)
 	}
 	fmt.Fprintf(s.Log, "Submitted %d runs as job %s, and job %s to collect them. The same command submits whatever is still missing.\n"+
-		"The results will be in %s, beside the logs.\n", len(numbers), array, collector, results)
+		"The results will be in %s, beside the logs.\n", len(runs), jobs, collector, results)
 	return nil
 }
 
-// queue lists the job arrays of this name that have tasks waiting or running, and those tasks' indices.
-func (s Slurm) queue(ctx context.Context) (arrays, indices []string, err error) {
-	listing, err := call(exec.CommandContext(ctx, "squeue", "--noheader", "--array", fmt.Sprint("--user=", os.Getuid()), "--name="+s.Name,
-		"--states=PENDING,CONFIGURING,RUNNING,SUSPENDED", "--format=%F %K"))
-	for line := range strings.Lines(listing) {
-		array, index, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if indices = append(indices, index); !slices.Contains(arrays, array) {
-			arrays = append(arrays, array)
+// submitArrays gives the jobs that it has submitted, even if it then fails.
+func (s Slurm) submitArrays(ctx context.Context, runs []Run) (jobs []string, err error) {
+	size := arraySize(ctx)
+	if size == 0 {
+		return nil, errors.New("this cluster allows no job arrays, as its MaxArraySize is 0: run the command without --slurm, inside one job")
+	}
+	indices := map[int][]string{} // by what is added to them
+	for _, run := range runs {
+		index := run.Number % size
+		indices[run.Number-index] = append(indices[run.Number-index], strconv.Itoa(index))
+	}
+	for _, offset := range slices.Sorted(maps.Keys(indices)) {
+		name, log := s.Name, "run-%a.log"
+		if offset > 0 {
+			name = fmt.Sprintf("%s+%d", s.Name, offset)
+			log = fmt.Sprintf("run-%d+%%a.log", offset)
+		}
+		array := "--array=" + strings.Join(indices[offset], ",")
+		if s.Limit > 0 {
+			array += fmt.Sprint("%", s.Limit)
+		}
+		options := []string{"--job-name=" + name, array, s.output(log)}
+		if s.Limit > 0 && jobs != nil { // Slurm's limit holds within one array.
+			options = append(options, "--dependency=afterany:"+jobs[len(jobs)-1])
+		}
+		job, err := s.sbatch(ctx, fmt.Sprintf(`%s "$((%d + SLURM_ARRAY_TASK_ID))" >/dev/null`, quote(s.Worker...), offset), options...)
+		if err != nil {
+			return jobs, err
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs, nil
+}
+
+// arrayLimit matches the settings that bound an array: its indices are below MaxArraySize, and it has at most max_array_tasks.
+var arrayLimit = regexp.MustCompile(`\b(?:MaxArraySize *= *|max_array_tasks=)(\d+)`)
+
+// arraySize is how many indices, from 0, one array is given. It is at most 1000, which Slurm allows by default.
+func arraySize(ctx context.Context) int {
+	config, _ := call(exec.CommandContext(ctx, "scontrol", "show", "config")) // A cluster may hide it.
+	size := 1000
+	for _, found := range arrayLimit.FindAllStringSubmatch(config, -1) {
+		if limit, err := strconv.Atoi(found[1]); err == nil {
+			size = min(size, limit)
 		}
 	}
-	return arrays, indices, err
+	return size
+}
+
+// queue lists the job arrays of this name that have tasks waiting or running, and the numbers of those tasks' runs.
+func (s Slurm) queue(ctx context.Context) (arrays []string, numbers map[int]bool, err error) {
+	listing, err := call(exec.CommandContext(ctx, "squeue", "--noheader", "--array", fmt.Sprint("--user=", os.Getuid()),
+		"--states=PENDING,CONFIGURING,RUNNING,SUSPENDED", "--format=%F %K %j"))
+	task := regexp.MustCompile(`(?m)^(\d+) (\d+) ` + regexp.QuoteMeta(s.Name) + `(?:\+(\d+))?$`)
+	numbers = map[int]bool{}
+	for _, found := range task.FindAllStringSubmatch(listing, -1) {
+		index, _ := strconv.Atoi(found[2])
+		offset, _ := strconv.Atoi(found[3]) // 0 if there is none
+		numbers[offset+index] = true
+		if !slices.Contains(arrays, found[1]) {
+			arrays = append(arrays, found[1])
+		}
+	}
+	return arrays, numbers, err
 }
 
 // sbatch submits a command line, and gives its job's number. With exec, the signal that cancels the job reaches the
