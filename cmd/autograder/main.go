@@ -21,7 +21,9 @@ import (
 type results struct {
 	Score  float64 `json:"score"`
 	Output string  `json:"output"`
-	Tests  []test  `json:"tests,omitzero"`
+	// Gradescope reads Output as HTML unless this says otherwise, and Output may quote a student's text.
+	OutputFormat string `json:"output_format"`
+	Tests        []test `json:"tests,omitzero"`
 }
 
 type test struct {
@@ -71,6 +73,7 @@ func run(ctx context.Context, release string, paths []string) error {
 	} else {
 		out = resultsOf(key, reports[0])
 	}
+	out.OutputFormat = "text"
 	content, err := json.Marshal(out)
 	if err != nil {
 		return err

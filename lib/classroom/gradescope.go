@@ -3,6 +3,7 @@ package classroom
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed" // for the scripts
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -25,6 +27,18 @@ var (
 	//go:embed run_autograder.sh
 	runScript string
 )
+
+// goRelease matches the name of a release in Go's version, to which a distribution may have added, as in
+// "go1.26.2-X:nodwarf5" and "go1.26.2 (Red Hat 1.26.2-1.el9)".
+var goRelease = regexp.MustCompile(`^go1\.\d+(\.|rc)\d+`)
+
+// oldestGo is the first release that go.mod allows. It stands in for a Go that was built between releases.
+const oldestGo = "go1.26.0"
+
+// setupFor is the script that builds the autograder's image with that version of Go.
+func setupFor(version string) []byte {
+	return []byte(strings.NewReplacer("GO_RELEASE", cmp.Or(goRelease.FindString(version), oldestGo), "OLDEST_GO", oldestGo).Replace(setupScript))
+}
 
 // gradescopeZip packs the two scripts, the key, and as much of Trellis's source as the checks and the autograder import.
 func gradescopeZip(ctx context.Context, k *Key, key []byte) ([]byte, error) {
@@ -44,9 +58,8 @@ func gradescopeZip(ctx context.Context, k *Key, key []byte) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the autograder's source: %w", err)
 	}
-	version, _, _ := strings.Cut(runtime.Version(), " ")
 	files := map[string][]byte{
-		"setup.sh": []byte(strings.Replace(setupScript, "GO_VERSION", version, 1)), "run_autograder": []byte(runScript), keyFile: key,
+		"setup.sh": setupFor(runtime.Version()), "run_autograder": []byte(runScript), keyFile: key,
 	}
 	for _, file := range append(sources, "go.mod", "go.sum", "LICENSE") {
 		if files["trellis/"+file], err = os.ReadFile(filepath.Join(checkout, file)); err != nil {

@@ -19,9 +19,10 @@ import (
 )
 
 type gradescopeResults struct {
-	Score  float64
-	Output string
-	Tests  []struct {
+	Score        float64
+	Output       string
+	OutputFormat string `json:"output_format"`
+	Tests        []struct {
 		Name, Output, Visibility string
 		Score                    float64
 	}
@@ -99,7 +100,7 @@ func TestGradescope(t *testing.T) {
 	master := must(assignments.Find("1"))
 	dir, key := release(t, master)
 	root := setUpGradescope(t, dir)
-	if results := autograde(t, root); results.Score != 0 || !strings.Contains(results.Output, "exactly one notebook") {
+	if results := autograde(t, root); results.Score != 0 || results.OutputFormat != "text" || !strings.Contains(results.Output, "exactly one notebook") {
 		t.Errorf("an empty submission got %+v", results)
 	}
 
