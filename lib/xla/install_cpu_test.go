@@ -30,7 +30,7 @@ exit 2`
 		t.Fatal(err)
 	}
 	err := installWheel(t.Context(), wheels["arm64"], filepath.Join(dir, "plugin"), io.Discard)
-	if err == nil || !strings.HasSuffix(err.Error(), "try again, or set TRELLIS_MIRROR. It said:\nReadTimeoutError: timed out") {
+	if err == nil || !strings.HasSuffix(err.Error(), "try again. It said:\nReadTimeoutError: timed out") {
 		t.Errorf("got %v", err)
 	}
 	if calls, _ := os.ReadFile(filepath.Join(dir, "python3.log")); strings.Count(string(calls), "--platform manylinux_2_27_aarch64") != pipTries {
