@@ -31,7 +31,7 @@ type index[Header any] struct {
 
 const (
 	indexName = "index.json"
-	piece     = 1 << 16 // how many numbers are written at a time, so that no array is held twice
+	piece     = 1 << 16 // how many numbers are written or read at a time, so that no array is held twice
 )
 
 func memberOf(a train.Array) string { return "arrays/" + a.Name + ".f32" }
@@ -98,22 +98,42 @@ func Read[Header any](path string) (header Header, state train.State, err error)
 	if err := json.Unmarshal(in.Header, &header); err != nil {
 		return header, state, damaged(err)
 	}
+	buffer := make([]byte, 4*piece)
 	for i, array := range in.Arrays {
-		if content, err = fs.ReadFile(archive, memberOf(array)); err != nil {
+		if in.Arrays[i].Values, err = readArray(archive, array, buffer); err != nil {
 			return header, state, damaged(err)
 		}
-		size := 4
-		for _, dim := range array.Dims {
-			size *= dim
-		}
-		if len(content) != size {
-			return header, state, damaged(fmt.Errorf("%s has %d bytes, which is no array of %v", memberOf(array), len(content), array.Dims))
-		}
-		values := make([]float32, size/4)
-		for j := range values {
-			values[j] = math.Float32frombits(binary.LittleEndian.Uint32(content[4*j:]))
-		}
-		in.Arrays[i].Values = values
 	}
 	return header, in.State, nil
+}
+
+// readArray reads an array's values through a buffer of one piece.
+func readArray(archive fs.FS, array train.Array, buffer []byte) ([]float32, error) {
+	member, err := archive.Open(memberOf(array))
+	if err != nil {
+		return nil, err
+	}
+	defer member.Close()
+	info, err := member.Stat()
+	if err != nil {
+		return nil, err
+	}
+	size := 4
+	for _, dim := range array.Dims {
+		size *= dim
+	}
+	if info.Size() != int64(size) {
+		return nil, fmt.Errorf("%s has %d bytes, which is no array of %v", memberOf(array), info.Size(), array.Dims)
+	}
+	values := make([]float32, size/4)
+	for some := range slices.Chunk(values, piece) {
+		if _, err := io.ReadFull(member, buffer[:4*len(some)]); err != nil {
+			return nil, err
+		}
+		for j := range some {
+			some[j] = math.Float32frombits(binary.LittleEndian.Uint32(buffer[4*j:]))
+		}
+	}
+	_, err = io.Copy(io.Discard, member) // The checksum is compared at the end.
+	return values, err
 }

@@ -17,6 +17,8 @@ type entry struct {
 var (
 	registry []entry
 	presets  []Preset
+
+	presetNames []string // of each preset, as asking one builds a recipe
 )
 
 // Register names a part, so that --set can choose it and a saved model can find it. Call it from an init function.
@@ -116,17 +118,19 @@ func (p Preset) Name() string { return p.At(Standard).Preset }
 // RegisterPreset makes a preset known to the command line and to sweeps. Call it from an init function.
 // It panics if the name is empty or taken.
 func RegisterPreset(p Preset) {
-	if _, taken := findPreset(p.Name()); taken || p.Name() == "" {
-		panic(fmt.Sprintf("a preset's recipes need a Preset name of their own, and %q is not one", p.Name()))
+	name := p.Name()
+	if name == "" || slices.Contains(presetNames, name) {
+		panic(fmt.Sprintf("a preset's recipes need a Preset name of their own, and %q is not one", name))
 	}
 	presets = append(presets, p)
+	presetNames = append(presetNames, name)
 }
 
 // Presets lists the registered presets.
 func Presets() []Preset { return slices.Clone(presets) }
 
 func findPreset(name string) (Preset, bool) {
-	i := slices.IndexFunc(presets, func(p Preset) bool { return p.Name() == name })
+	i := slices.Index(presetNames, name)
 	if i < 0 {
 		return Preset{}, false
 	}

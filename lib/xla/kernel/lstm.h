@@ -21,6 +21,9 @@ typedef struct {
 	float *c;     // the same; NULL if it is not kept
 	float *gates; // [directions, steps, lanes, blocks, hidden]
 
+	// Where c is not kept, the gates hold only xW + b, once for each distinct x. This says where a cell's is.
+	const int32_t *place;
+
 	// Only the gradient has these.
 	const float *dh;
 	float *dz, *dshortcut, *previous; // previous is the h that each step read, laid out as h is
@@ -99,6 +102,7 @@ static void lstm_lanes(void *context, long task) {
 	float *u = trellis_allocate(4 * packed_size(l->hidden, wide));
 	float *h = memset(trellis_allocate(8 * lanes * padded), 0, 8 * lanes * padded);
 	float *c = h + lanes * padded;
+	float *own_z = l->place ? trellis_allocate(4 * lanes * wide) : NULL;
 	pack(u, by_rows(l->u[d], wide), l->hidden, wide);
 	for (long s = 0; s < l->steps; s++) {
 		long start = (l->direction[d] > 0 ? s : l->steps - 1 - s) * l->lanes + first;
@@ -107,7 +111,10 @@ static void lstm_lanes(void *context, long task) {
 			memset(h + lane * padded, 0, 4 * padded);
 			memset(c + lane * padded, 0, 4 * padded);
 		}
-		float *z = gates_at(l, l->gates, d, start);
+		float *z = own_z ? own_z : gates_at(l, l->gates, d, start);
+		for (long lane = 0; own_z && lane < lanes; lane++) {
+			memcpy(z + lane * wide, gates_at(l, l->gates, d, l->place[start + lane]), 4 * wide);
+		}
 		multiply_packed(onto_itself(z, wide), by_rows(h, padded), u, lanes, l->hidden, wide);
 		for (long lane = 0; lane < lanes; lane++) {
 			lstm_cell(l, z + lane * wide, h + lane * padded, c + lane * padded, start + lane);
@@ -115,8 +122,18 @@ static void lstm_lanes(void *context, long task) {
 			if (l->c) memcpy(l->c + state_at(l, d, start + lane), c + lane * padded, 4 * l->hidden);
 		}
 	}
+	free(own_z);
 	free(h);
 	free(u);
+}
+
+// project_inputs starts the gates of each direction with xW + b, for so many rows of x.
+static void project_inputs(const Layer *l, const float *x, long rows) {
+	long wide = l->blocks * l->hidden;
+	for (long d = 0; d < l->directions; d++) {
+		Target z = onto_bias(gates_at(l, l->gates, d, 0), wide, l->b[d]);
+		multiply(z, by_rows(x, l->inputs), by_rows(l->w[d], wide), rows, l->inputs, wide);
+	}
 }
 
 // In: the arrays of a Layer. Out: h [steps, lanes, directions·hidden]; the gates; and c, or nothing if no gradient
@@ -126,12 +143,17 @@ static void lstm(const Call *call) {
 	l.h = call->out[0]->data;
 	l.gates = call->out[1]->data;
 	l.c = call->outputs > 2 ? call->out[2]->data : NULL;
-	long wide = l.blocks * l.hidden;
-	for (long d = 0; d < l.directions; d++) {
-		Target z = onto_bias(gates_at(&l, l.gates, d, 0), wide, l.b[d]);
-		multiply(z, by_rows(l.x, l.inputs), by_rows(l.w[d], wide), l.steps * l.lanes, l.inputs, wide);
+	if (l.c) {
+		project_inputs(&l, l.x, l.steps * l.lanes);
+		trellis_parallel(tasks_of(&l), lstm_lanes, &l);
+		return;
 	}
+	Distinct inputs = find_distinct(l.x, l.steps * l.lanes, l.inputs);
+	l.place = inputs.place;
+	project_inputs(&l, inputs.rows, inputs.count);
+	free(inputs.rows);
 	trellis_parallel(tasks_of(&l), lstm_lanes, &l);
+	free(inputs.place);
 }
 
 // lstm_cell_gradient finds the gradient of one cell's z. dh and dc hold what the later step asks of its h and c,

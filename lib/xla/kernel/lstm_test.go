@@ -73,6 +73,9 @@ func checkLSTM(t *testing.T, rng *rand.Rand, l plainLayer) (results []float32) {
 			size *= dim
 		}
 		values := random(rng, size)
+		if len(in) == 0 { // Some vectors of x occur twice, as words do.
+			copy(values[l.steps*l.lanes*2/3*l.inputs:], values)
+		}
 		in = append(in, ArrayOf(values, dims...))
 		learned = append(learned, wide(values))
 		got = append(got, dirty(size))

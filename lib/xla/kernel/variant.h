@@ -3,6 +3,7 @@
 
 #include "vector.h"
 
+#include "distinct.h"
 #include "dropout.h"
 #include "matmul.h"
 
