@@ -36,6 +36,7 @@ func (c Chain) Marginals() *Node {
 
 // folded is the emissions with Start added at each first word and Stop at each last, and 0 in padding.
 func (c Chain) folded() *Node {
+	c.check()
 	zeros := ZerosLike(c.Emissions)
 	unless := func(offset int, scores *Node) *Node {
 		return Where(c.Reaches(offset), zeros, BroadcastToShape(InsertAxes(scores, 0, 0), zeros.Shape()))
@@ -61,9 +62,7 @@ type expectations struct {
 
 func (c Chain) expect(emissions *Node) expectations {
 	if c.Scaled && xla.HasKernels(emissions, c.Transitions) {
-		tags := emissions.Shape().Dim(2)
-		emissions.AssertDims(c.Before.Shape().Dim(0), c.Before.Shape().Dim(1), tags) // The kernel trusts its shapes.
-		c.Transitions.AssertDims(tags, tags)
+		// The kernel trusts its shapes, which folded has checked.
 		e := xla.Kernel("chain", []*Node{emissions, c.Transitions, c.Before, c.After}, shapes.Make(dtypes.Float64), emissions.Shape(), c.Transitions.Shape())
 		return expectations{e[0], wide(e[1]), wide(e[2])}
 	}

@@ -13,6 +13,8 @@ import (
 // WLL is the word-level loss, a softmax for each word: Σᵢ log Σ_y exp(scores[i,y]) - scores[i,gold[i]].
 // scores is [steps, lanes, tags], and gold is int32 [steps, lanes]. A word whose gold is negative is left out.
 func WLL(s nn.Sequences, scores, gold *Node) *Node {
+	checkScores(s, "scores", scores)
+	checkGold(s, gold)
 	counted := And(s.Filled(), GreaterOrEqual(gold, ZerosLike(gold)))
 	scores = Where(counted, scores, ZerosLike(scores))
 	perWord := Sub(LogSumExp(scores, 2), ReduceSum(Where(isGold(s, gold, scores), scores, ZerosLike(scores)), 2))
@@ -22,6 +24,8 @@ func WLL(s nn.Sequences, scores, gold *Node) *Node {
 // PartialWLL is WLL for words that may have any of several tags: -Σᵢ log Σ_{y allowed} softmax(scores[i])[y].
 // mask is shaped like scores, and is 0 at the allowed tags and -Inf at the others.
 func PartialWLL(s nn.Sequences, scores, mask *Node) *Node {
+	checkScores(s, "scores", scores)
+	checkMask(scores, mask)
 	scores = Where(s.Filled(), scores, ZerosLike(scores))
 	perWord := Sub(LogSumExp(scores, 2), LogSumExp(Add(scores, mask), 2))
 	return ReduceAllSum(Where(s.Filled(), perWord, ZerosLike(perWord)))
@@ -29,6 +33,8 @@ func PartialWLL(s nn.Sequences, scores, mask *Node) *Node {
 
 // PartialSLL is SLL for partly annotated sentences: log Z minus log Z over the sequences that such a mask allows.
 func PartialSLL(c Chain, mask *Node) *Node {
+	c.check()
+	checkMask(c.Emissions, mask)
 	agreeing := c
 	agreeing.Emissions = Add(c.Emissions, mask)
 	return ConvertDType(Sub(c.logZ(), agreeing.logZ()), c.Emissions.DType())
@@ -37,8 +43,9 @@ func PartialSLL(c Chain, mask *Node) *Node {
 // SLL is the sentence-level loss, that of the chain CRF: log Z minus the score of the gold sequence, for each sentence.
 // It is +Inf if a gold sequence is forbidden.
 func SLL(c Chain, gold *Node) *Node {
-	tags := c.Emissions.Shape().Dim(2)
 	emissions := c.folded()
+	checkGold(c.Sequences, gold)
+	tags := emissions.Shape().Dim(2)
 	chosen := isGold(c.Sequences, gold, emissions)
 	ones := ConvertDType(chosen, emissions.DType())
 	previous := Where(c.Reaches(-1), xla.Delay(ones, 1), ZerosLike(ones))

@@ -3,15 +3,14 @@ package model
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/trellis/trellis/lib/nn"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // A guarded encoder says whose mistake it is when its graph cannot be built.
@@ -41,7 +40,10 @@ func guard(name string, dims []int, build func() *graph.Node) *graph.Node {
 		case mistake:
 			panic(cause)
 		default:
-			panic(mistake(fmt.Sprintf("%s%s: %v", name, usersLine(), cause)))
+			if place, _ := xla.UsersLine(); place != "" {
+				name += ", at " + place
+			}
+			panic(mistake(fmt.Sprintf("%s: %v", name, cause)))
 		}
 	}()
 	result := build()
@@ -49,25 +51,6 @@ func guard(name string, dims []int, build func() *graph.Node) *graph.Node {
 		panic(mistake(fmt.Sprintf("%s gives an array of shape %v, where %v is expected", name, got, dims)))
 	}
 	return result
-}
-
-// usersLine names the innermost caller that is neither Trellis's library nor GoMLX, while a panic is under way.
-func usersLine() string {
-	callers := make([]uintptr, 128)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	libraries := []string{"runtime.", libraryPath, "github.com/gomlx/", "github.com/pkg/errors"}
-	for more := true; more; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		inLibrary := slices.ContainsFunc(libraries, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) })
-		if strings.HasSuffix(frame.Function, "xla.(*Device).Compile") {
-			break
-		}
-		if !inLibrary || strings.HasSuffix(frame.File, "_test.go") {
-			return fmt.Sprintf(", at %s:%d", filepath.Base(frame.File), frame.Line)
-		}
-	}
-	return ""
 }
 
 // libraryPath starts the import path of each of Trellis's packages of parts.

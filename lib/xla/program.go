@@ -2,7 +2,6 @@ package xla
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
@@ -162,15 +161,4 @@ func Borrow(arrays []Array) ([][]float32, error) {
 		}
 	}
 	return values, nil
-}
-
-// catch, when deferred, turns a panic of GoMLX into a one-line error.
-func catch(doing string, err *error) {
-	if cause := recover(); cause != nil {
-		line := firstLine(fmt.Errorf("%v", cause))
-		if strings.Contains(line, "Out of memory") {
-			line = "the device is out of memory: lower the setting batch, or the model's sizes"
-		}
-		*err = fmt.Errorf("%s: %s", doing, line)
-	}
 }

@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -109,6 +111,17 @@ func TestAPanicInAGraphIsAOneLineError(t *testing.T) {
 	_, err := Evaluate(func(g *Graph) []*Node { return []*Node{Add(wave(g, 0, 2), wave(g, 0, 3))} })
 	if err == nil || !strings.HasPrefix(err.Error(), "building the graph") || strings.Contains(err.Error(), "\n") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAMistakeInAGraphNamesTheUsersLine(t *testing.T) {
+	var line int
+	_, err := Evaluate(func(g *Graph) []*Node {
+		_, _, line, _ = runtime.Caller(0)
+		return []*Node{Reshape(wave(g, 0, 2), 3)}
+	})
+	if want := fmt.Sprint("in graph.Reshape, at xla_test.go:", line+1, ":"); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
 	}
 }
 

@@ -114,8 +114,8 @@ func Guard(f func() error) (err error) {
 	return f()
 }
 
-// place finds the innermost of the notebook's functions among the callers. The kernel compiles them as package main,
-// and the grader in files that are named after their cells.
+// place finds the innermost of the notebook's functions among the callers. The grader compiles them in files that are
+// named after their cells. The kernel compiles them as package main, and turns a line of main.go into a cell's.
 func place() string {
 	callers := make([]uintptr, 64)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
@@ -127,7 +127,7 @@ func place() string {
 			return fmt.Sprintf(" in %s (cell %s, line %d)", function, cell, frame.Line)
 		}
 		if strings.HasPrefix(frame.Function, "main.") && function != "main" {
-			return " in " + function
+			return fmt.Sprintf(" in %s (%s:%d)", function, path.Base(frame.File), frame.Line)
 		}
 	}
 	return ""
