@@ -64,6 +64,7 @@ test-kernels: ## test every variant of the C kernels, under the address sanitise
 check-full: build test-long test-kernels ## run the slow checks: kernels, very long sentences, lessons and solutions on their real corpora, LaTeX, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
+	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 30m -run InABrowser ./lib/notebook
 	TRELLIS_FULL=1 $(TEST_SOME) -run SeldomGetAVerdict ./lib/metric
 	$(TEST_SOME) -tags integration -run LaTeX ./experiments
 	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run EveryNeuralHead ./lib/encoder

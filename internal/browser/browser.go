@@ -38,7 +38,7 @@ func Open(t testing.TB, path string) *Tab {
 		t.Fatal(err)
 	}
 	address := (&url.URL{Scheme: "file", Path: path}).String()
-	tab := &Tab{t: t, ctx: start(t)}
+	tab := &Tab{t: t, ctx: start(t, 3*time.Minute)}
 	chromedp.ListenTarget(tab.ctx, func(event any) {
 		if problem := problemIn(event, address); problem != "" {
 			tab.mu.Lock()
@@ -50,7 +50,16 @@ func Open(t testing.TB, path string) *Tab {
 	return tab
 }
 
-func start(t testing.TB) context.Context {
+// Visit starts Chromium on an application that the test serves, and closes it when the test ends.
+// The application may make requests and log errors, and the test may take long.
+func Visit(t testing.TB, address string) *Tab {
+	t.Helper()
+	tab := &Tab{t: t, ctx: start(t, 20*time.Minute)}
+	tab.run(Light.emulate(), chromedp.Navigate(address))
+	return tab
+}
+
+func start(t testing.TB, limit time.Duration) context.Context {
 	t.Helper()
 	names := []string{"chromium", "chromium-browser", "google-chrome"}
 	found := slices.IndexFunc(names, func(name string) bool {
@@ -70,7 +79,7 @@ func start(t testing.TB) context.Context {
 	} {
 		options = append(options, chromedp.Flag(flag, true))
 	}
-	ctx, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
+	ctx, stop := context.WithTimeout(context.WithoutCancel(t.Context()), limit)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(stop)
@@ -125,4 +134,16 @@ func Eval[T any](tab *Tab, expression string) (value T) {
 func (tab *Tab) Text() string {
 	tab.t.Helper()
 	return Eval[string](tab, "document.body.innerText")
+}
+
+// Click clicks the first element that a CSS selector finds, once there is one to be seen.
+func (tab *Tab) Click(selector string) {
+	tab.t.Helper()
+	tab.run(chromedp.Click(selector, chromedp.ByQuery))
+}
+
+// Type presses keys, in the element that has the focus. "\t" is Tab, and "\r" is Enter.
+func (tab *Tab) Type(keys string) {
+	tab.t.Helper()
+	tab.run(chromedp.KeyEvent(keys))
 }

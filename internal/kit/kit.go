@@ -1,7 +1,7 @@
 // Package kit packs the software that "trellis setup" would download into a mirror, and lets setup take it from there.
 //
 // In the mirror's folder "setup", kit.json lists the files under "cache", which are copies from the cache folder:
-// the XLA plugin, the page assets and gopls. "modules" is a Go module proxy, and "wheels" has JupyterLab for pip.
+// the XLA plugin and the page assets. "modules" is a Go module proxy, and "wheels" has JupyterLab for pip.
 package kit
 
 import (

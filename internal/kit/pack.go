@@ -60,7 +60,7 @@ func Pack(ctx context.Context, mirror, source string, jupyter bool, log io.Write
 }
 
 // packed matches the files of the cache folder that a kit holds.
-var packed = []string{"xla/*.so", "assets/*/*", "assets/*/*/*", "assets/*/*/*/*", "lab/editor/gopls"}
+var packed = []string{"xla/*.so", "assets/*/*", "assets/*/*/*", "assets/*/*/*/*"}
 
 func (k kit) packCache() (files []file, err error) {
 	home, err := cache.Path()

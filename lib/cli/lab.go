@@ -14,6 +14,7 @@ func labCommand() *cobra.Command {
 		Use:   "lab [DIR]",
 		Short: "Open the lessons, or the notebooks in DIR, in JupyterLab",
 		Long: "Lab installs JupyterLab and the Go kernel into the cache folder if they are missing, and opens them.\n" +
+			"A DIR that is new or empty gets a copy of the lessons. No file in it is ever replaced.\n" +
 			"The server listens on 127.0.0.1 only, and asks for the token in the address that it prints. Ctrl-C stops it.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 1 {

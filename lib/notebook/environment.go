@@ -29,9 +29,6 @@ func (e environment) venv() string   { return filepath.Join(e.dir, "venv") }
 func (e environment) python() string { return filepath.Join(e.venv(), "bin", "python") }
 func (e environment) tools() string  { return filepath.Join(e.dir, "tools") }
 
-// editorTools are on the kernel's PATH only under JupyterLab: with gopls at hand, even a headless kernel would start it.
-func (e environment) editorTools() string { return filepath.Join(e.dir, "editor") }
-
 func (e environment) hasTool(name string) bool {
 	_, err := exec.LookPath(filepath.Join(e.tools(), name))
 	return err == nil

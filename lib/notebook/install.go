@@ -31,6 +31,9 @@ func Install(ctx context.Context, log io.Writer) error {
 	if err := e.installJupyter(ctx, log); err != nil {
 		return err
 	}
+	if err := e.configureLab(); err != nil {
+		return err
+	}
 	if err := k.install(ctx, log); err != nil {
 		return err
 	}

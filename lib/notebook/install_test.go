@@ -44,7 +44,7 @@ func TestAMovedCheckoutIsNoticed(t *testing.T) {
 	must(t, err)
 	must(t, cache.WriteBytes(k.specPath(), spec))
 	must(t, os.MkdirAll(k.tools(), 0o755))
-	for _, tool := range []string{"gonb", "goimports", "trellis-charts"} {
+	for _, tool := range []string{"trellis-kernel", "gonb", "goimports", "trellis-charts"} {
 		must(t, os.WriteFile(filepath.Join(k.tools(), tool), nil, 0o755))
 	}
 	must(t, k.check())

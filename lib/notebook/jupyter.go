@@ -17,12 +17,19 @@ import (
 // requirements pins what we call. Pip chooses the versions of their dependencies, to suit the user's Python.
 var requirements = []string{"jupyterlab==4.6.7", "nbclient==0.11.0"}
 
-// labSettings has JupyterLab follow the system's light or dark theme, and not ask to fetch news.
+// labSettings has JupyterLab follow the system's light or dark theme, number the lines of cells, and not ask to fetch news.
+// It also waits for completions, which it would drop after one second.
 const labSettings = `{
  "@jupyterlab/apputils-extension:themes": {"adaptive-theme": true},
- "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"}
+ "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+ "@jupyterlab/notebook-extension:tracker": {"codeCellConfig": {"lineNumbers": true, "lineWrap": false}},
+ "@jupyterlab/completer-extension:manager": {"providerTimeout": 30000}
 }
 `
+
+func (e environment) configureLab() error {
+	return cache.WriteBytes(filepath.Join(e.venv(), "share/jupyter/lab/settings/overrides.json"), []byte(labSettings))
+}
 
 // receipt is the file that is written last, and so shows that an installation was finished.
 func (e environment) receipt() string { return filepath.Join(e.venv(), "trellis-requirements.txt") }
@@ -58,9 +65,6 @@ func (e environment) installJupyter(ctx context.Context, log io.Writer) error {
 	pip := append([]string{"-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-input"}, requirements...)
 	if _, err := output(e.jupyter(ctx, nil, pip...)); err != nil {
 		return fmt.Errorf("cannot install JupyterLab (%w): check the network, then run `trellis setup`", err)
-	}
-	if err := cache.WriteBytes(filepath.Join(e.venv(), "share/jupyter/lab/settings/overrides.json"), []byte(labSettings)); err != nil {
-		return err
 	}
 	return cache.WriteBytes(e.receipt(), []byte(strings.Join(requirements, "\n")))
 }

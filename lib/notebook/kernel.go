@@ -17,11 +17,14 @@ import (
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 )
 
-// A kernel is GoNB, set up to compile cells against one clone of Trellis with one Go toolchain.
+// A kernel is GoNB behind our own program, trellis-kernel, set up to compile cells against one clone of Trellis
+// with one Go toolchain.
 type kernel struct {
 	environment
 	checkout, goRoot string
 }
+
+const kernelTool = "trellis-kernel"
 
 // cellFlags link without debugging symbols, which halves the time that a cell takes to start.
 // Their tag makes package progress draw learning curves, and leaves the drawing of charts to another program.
@@ -68,10 +71,10 @@ func (k kernel) spec() ([]byte, error) {
 		InterruptMode string    `json:"interrupt_mode"`
 		Env           variables `json:"env"`
 	}{
-		Argv:        []string{filepath.Join(k.tools(), "gonb"), "--kernel", "{connection_file}", "-raw_error", "-go_work=" + k.checkout},
+		Argv:        []string{filepath.Join(k.tools(), kernelTool), "{connection_file}", k.checkout},
 		DisplayName: "Go (Trellis)", Language: "go", InterruptMode: "message",
-		// GoNB runs "go get" for every cell. It must ask neither a proxy nor the checksum database: the modules
-		// are on disk already, and were checked against go.sum on their way there.
+		// A cell must ask neither a proxy nor the checksum database: the modules are on disk already,
+		// and were checked against go.sum on their way there.
 		Env: variables{
 			PATH:    literal(k.tools()+":"+filepath.Join(k.goRoot, "bin")) + ":${PATH}",
 			GOFLAGS: cellFlags, GOPROXY: "off", GONOSUMDB: "*", GOGC: cellGC,
@@ -81,7 +84,7 @@ func (k kernel) spec() ([]byte, error) {
 
 func (k kernel) check() error {
 	installed, err := os.ReadFile(k.specPath())
-	if err != nil || !k.hasTool("gonb") || !k.hasTool("goimports") || !k.hasTool(echarts.Tool) {
+	if err != nil || !k.hasTool(kernelTool) || !k.hasTool("gonb") || !k.hasTool("goimports") || !k.hasTool(echarts.Tool) {
 		return errors.New("the notebook kernel is not installed: run `trellis setup`")
 	}
 	wanted, err := k.spec()
@@ -102,7 +105,7 @@ func (k kernel) install(ctx context.Context, log io.Writer) error {
 	for _, args := range [][]string{
 		{"mod", "download"},
 		{"install", "github.com/janpfeifer/gonb", "golang.org/x/tools/cmd/goimports"}, // at the versions in go.mod
-		{"install", "-tags=", "./internal/echarts/" + echarts.Tool},
+		{"install", "-tags=", "./lib/notebook/" + kernelTool, "./internal/echarts/" + echarts.Tool},
 		// This compiles every package and links none. A fault in one of them is left for the cell that imports it to report.
 		{"list", "-e", "-export", "./..."},
 	} {

@@ -11,24 +11,6 @@ func printed(name string, text ipynb.Text) ipynb.Output {
 	return ipynb.Output{Type: ipynb.Stream, Name: name, Text: text}
 }
 
-func TestFailureIsReadFromTheEndOfStderr(t *testing.T) {
-	for name, c := range map[string]struct {
-		outputs []ipynb.Output
-		fails   bool
-	}{
-		"in fragments":      {[]ipynb.Output{printed("stderr", "panic: x\nexit st"), printed("stdout", "1"), printed("stderr", "atus 2\n")}, true},
-		"killed":            {[]ipynb.Output{printed("stderr", "signal: killed\n")}, true},
-		"after half a line": {[]ipynb.Output{printed("stderr", "epoch 1exit status 1\n")}, true},
-		"not compiled":      {[]ipynb.Output{{Type: ipynb.Error, ErrorValue: "undefined: x"}}, true},
-		"logging":           {[]ipynb.Output{printed("stderr", "exit status 1\nwas expected\n")}, false},
-		"on stdout":         {[]ipynb.Output{printed("stdout", "exit status 1\n")}, false},
-	} {
-		if err := failureIn(c.outputs); (err != nil) != c.fails {
-			t.Errorf("%s: got %v", name, err)
-		}
-	}
-}
-
 func TestTidyJoinsFragmentsAndHidesPaths(t *testing.T) {
 	hide := hider([]folder{{"/home/ann", "~"}, {"/home/ann/.cache/trellis", "$TRELLIS_HOME"}, {"/", "root"}})
 	display := ipynb.Output{Type: ipynb.Display}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -86,21 +85,16 @@ func Run(ctx context.Context, path string, options RunOptions) (*ipynb.Notebook,
 	return n, nil
 }
 
-// badEnd is how GoNB reports a program that failed. The reply to such a cell is "ok" all the same.
-var badEnd = regexp.MustCompile(`(exit status \d+|signal: .+)\s*$`)
-
+// failureIn gives the error with which a cell ended, if any, after what the cell printed on standard error.
 func failureIn(outputs []ipynb.Output) error {
 	var stderr strings.Builder
 	for _, o := range outputs {
 		switch {
 		case o.Type == ipynb.Error:
-			return errors.New(strings.TrimSpace(o.ErrorValue))
+			return errors.New(strings.TrimSpace(stderr.String() + o.ErrorValue))
 		case o.Type == ipynb.Stream && o.Name == "stderr":
 			stderr.WriteString(string(o.Text))
 		}
-	}
-	if badEnd.MatchString(stderr.String()) {
-		return errors.New(strings.TrimSpace(stderr.String()))
 	}
 	return nil
 }
