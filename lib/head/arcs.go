@@ -22,6 +22,7 @@ type Arcs struct {
 	LabelSize int         `set:"label-size" min:"1" max:"4096" help:"the size of the vectors from which relations are scored"`
 	Order     int         `min:"1" max:"2" help:"2 also scores adjacent siblings, and needs decoder=eisner"`
 	Decoder   TreeDecoder `of:"greedy eisner mst" help:"each word's best head, the best projective tree or the best tree; a global loss trains over the same trees"`
+	MinRisk   bool        `set:"min-risk" when:"decoder!=greedy" help:"take the tree with the most heads expected to be right, and not the most probable one"`
 	Loss      model.Loss  `help:"normalise each word's heads alone (wll) or whole trees (sll), or ask for a margin"`
 	Pretrain  float64     `min:"0" max:"1" when:"loss=hinge" help:"the share of the run that first trains locally"`
 	Ensemble  Ensemble    `when:"loss=hinge"`
@@ -146,6 +147,9 @@ func (h Arcs) scorers(b *model.Builder, size, relations int) (arcs func(p *nn.Pa
 	// Opinions that were each normalised alone do not make one distribution when they are added.
 	if !model.Normalises(h.Loss) || hasMany && h.Loss == model.WLL {
 		b.WithoutProbabilities()
+		if h.MinRisk {
+			b.Refuse("min-risk needs probabilities, which this model lacks: use loss=sll")
+		}
 	}
 	if own, ok := h.Scorer.(scorer.LabelledArcs); ok {
 		return arcs, own.Labeller(b, size, h.LabelSize, relations)

@@ -98,7 +98,7 @@ func (o *arcsOutput) explain(t trees, scores []float64, k int) (a result.Analysi
 			o.broken.Add(1)
 		}
 	} else {
-		best, err := t.Best(scores)
+		best, err := o.choose(t, scores)
 		if err != nil {
 			return a, err
 		}
@@ -129,6 +129,14 @@ func (o *arcsOutput) explain(t trees, scores []float64, k int) (a result.Analysi
 		a.Trees = append(a.Trees, result.ProbableTree{Heads: t.Heads(s.Parts), Probability: min(math.Exp(s.Score-logZ), 1)})
 	}
 	return a, err
+}
+
+// choose finds the most probable tree, or that of the least risk.
+func (o *arcsOutput) choose(t trees, scores []float64) (structure.Solution, error) {
+	if o.MinRisk {
+		return structure.MBR(t.treeSpace, scores)
+	}
+	return t.Best(scores)
 }
 
 func (o *arcsOutput) Notes() []string {

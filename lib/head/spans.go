@@ -25,6 +25,8 @@ type Spans struct {
 	Span     scorer.Spans `help:"how a span is read from the vectors of its words"`
 	Loss     model.Loss   `help:"normalise each span alone (wll) or whole trees (sll), or ask for a margin"`
 	Reranker scorer.Trees `optional:"" help:"what chooses among the best trees; it trains beside the parser, and shares no weights with it"`
+	BestTree bool         `set:"best-tree" when:"loss=wll" help:"take the most probable tree, as the tree CRF does, and do not choose its shape first"`
+	MinRisk  bool         `set:"min-risk" when:"reranker=none" help:"take the tree with the fewest phrases expected to be wrong or missed"`
 	Tags     guess.Tags   `of:"predicted gold none" help:"the parts of speech that it reads: its own tagger's, the input's, or none"`
 }
 
@@ -41,6 +43,9 @@ type spansOutput struct {
 	loss     model.Loss
 	reranker scorer.TreeScorer // or nil
 
+	shapeFirst bool // the local parser's own decoder
+	minRisk    bool
+
 	training *nn.Computation // the local loss; or each span's score among all trees, and in the gold tree
 	best     *nn.Computation // nn.BestLabel
 }
@@ -53,6 +58,14 @@ func (h Spans) Build(b *model.Builder, encoder model.Encoder) model.Output {
 	b.Limit(longestForSpans, "split it")
 	learnTrees(b, h.Tags)
 	o := &spansOutput{loss: h.Loss}
+	o.shapeFirst = h.Loss == model.WLL && !h.BestTree
+	o.minRisk = h.MinRisk && h.Reranker == nil
+	if o.minRisk && h.BestTree && h.Loss == model.WLL {
+		b.Refuse("best-tree and min-risk are two decoders: choose one")
+	}
+	if o.minRisk && !model.Normalises(h.Loss) {
+		b.Refuse("min-risk needs probabilities, which this model lacks: use loss=sll")
+	}
 	o.treeReader = o.read
 	o.spanScores = newSpanScores(b, encoder, h.Span, func(e nn.Example) []corpus.Span { return task.Phrases(e.Tree) })
 	o.best = b.Compute(o.summary(nn.BestLabel))

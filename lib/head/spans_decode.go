@@ -23,7 +23,7 @@ func (o *spansOutput) read(b *nn.Batch, k int) ([]reading, error) {
 	switch {
 	case o.reranker != nil:
 		return o.readAndRerank(b, k)
-	case k == 0:
+	case k == 0 && !o.minRisk:
 		return readings, o.each(o.best, 3, b, func(i int, summary []float64) error {
 			phrases, err := o.choose(b.Places[i].Length, summary)
 			readings[i].trees = []scorer.Candidate{{Phrases: phrases}}
@@ -41,9 +41,43 @@ func (o *spansOutput) read(b *nn.Batch, k int) ([]reading, error) {
 				return err
 			}
 		}
-		readings[i], err = explain(space, scores, k)
+		readings[i], err = explain(space, scores, max(k, 1))
+		if err != nil || !o.minRisk {
+			return err
+		}
+		phrases, err := o.leastRisk(space, scores)
+		o.putFirst(&readings[i], phrases, scores, max(k, 1))
 		return err
 	})
+}
+
+// leastRisk finds the tree with the fewest expected errors, under the CRF over the scores. Taking a phrase of
+// probability p risks 1-p and leaving it risks p, so it gains 2p-1. The CRF over a local model's scores is that model,
+// given that its phrases are a tree.
+func (o *spansOutput) leastRisk(space spans.Bracketings, scores []float64) ([]corpus.Span, error) {
+	gains := make([]float64, len(scores))
+	if _, err := space.Marginals(scores, gains); err != nil {
+		return nil, err
+	}
+	for part, p := range gains {
+		gains[part] = 2*p - 1
+	}
+	best, err := space.Best(gains)
+	return o.spans(best.Parts), err
+}
+
+// putFirst makes the tree of those phrases the first of a reading's k.
+func (o *spansOutput) putFirst(r *reading, phrases []corpus.Span, scores []float64, k int) {
+	scoreOf := func(phrases []corpus.Span) (total float64) {
+		for _, phrase := range phrases {
+			total += scores[o.part(phrase)]
+		}
+		return total
+	}
+	logZ := scoreOf(r.trees[0].Phrases) - r.trees[0].Score
+	chosen := scorer.Candidate{Phrases: phrases, Score: scoreOf(phrases) - logZ}
+	others := slices.DeleteFunc(r.trees, func(c scorer.Candidate) bool { return slices.Equal(c.Phrases, phrases) })
+	r.trees = slices.Concat([]scorer.Candidate{chosen}, others[:min(len(others), k-1)])
 }
 
 func (o *spansOutput) readAndRerank(b *nn.Batch, k int) ([]reading, error) {
@@ -66,13 +100,13 @@ func (o *spansOutput) readAndRerank(b *nn.Batch, k int) ([]reading, error) {
 func softplus(x float64) float64 { return max(x, 0) + math.Log1p(math.Exp(-math.Abs(x))) }
 
 // choose finds the best tree, from nn.BestLabel. It takes a binary tree, and drops the spans whose best label
-// loses to having none. The local model picks that tree's shape first, by Π P(the span is a phrase).
+// loses to having none. By default the local model picks that tree's shape first, by Π P(the span is a phrase).
 func (o *spansOutput) choose(words int, summary []float64) ([]corpus.Span, error) {
 	unlabelled := spans.Space{Length: words, Labels: 1}
 	scores := make([]float64, unlabelled.Size())
 	for span := range scores {
 		scores[span] = max(summary[3*span], 0)
-		if o.loss == model.WLL {
+		if o.shapeFirst {
 			scores[span] = -softplus(-summary[3*span+2])
 		}
 	}
@@ -129,12 +163,7 @@ func (o *spansOutput) explainLocally(space spans.Bracketings, scores []float64, 
 	if r, err = o.bestTrees(space, scores, marginals, logZ, k); err != nil {
 		return r, err
 	}
-	chosen := scorer.Candidate{Score: -logZ}
-	chosen.Phrases, err = o.choose(space.Length, summary)
-	for _, phrase := range chosen.Phrases {
-		chosen.Score += scores[o.part(phrase)]
-	}
-	others := slices.DeleteFunc(r.trees, func(c scorer.Candidate) bool { return slices.Equal(c.Phrases, chosen.Phrases) })
-	r.trees = slices.Concat([]scorer.Candidate{chosen}, others[:min(len(others), k-1)])
+	phrases, err := o.choose(space.Length, summary)
+	o.putFirst(&r, phrases, scores, k)
 	return r, err
 }
