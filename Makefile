@@ -70,8 +70,9 @@ check-full: build test-long test-kernels ## run the slow checks: kernels, very l
 	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run EveryNeuralHead ./lib/encoder
 	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
 
-update: ## record new flags, settings and JSON fields in api.txt, and rewrite docs/presets.md
+update: ## record new flags, settings and JSON fields in api.txt, and rewrite docs/presets.md and the figures in docs/results.md
 	go test ./lib/cli -run 'KeepWorking|ManualsPresets' -update
+	go test ./lib/report -run ManualsFigures -update
 
 lint: ## run golangci-lint, go vet, ruff and mypy, which must be on the PATH, and check the C
 	go build -tags trellis_warnings ./lib/xla/kernel

@@ -8,9 +8,10 @@ const smallBiaffine = "hidden=125 top=100 steps=2500"
 func arcLosses() study.Table {
 	t := study.Table{
 		Name: "arc-losses", Title: "What do a parser's loss and its decoder each bring?", Source: "the lectures describe these losses, but give no figures for them",
+		Varies: "loss decoder order min-risk", Shares: "steps batch vectors tags hidden layers",
 		Columns: []study.Column{treebank("English", "ewt"), treebank("Old Italian", "it-old")},
 		Notes: []string{
-			"Every row is a small `biaffine` network. The rows of one loss are one model, trained over all trees and then decoded in three ways. " +
+			"Every row is a small `biaffine` network. The rows of one loss are one model, trained over all trees and then decoded in several ways. Eisner and MST give the most probable tree, and minimum risk that with the most heads expected to be right. " +
 				"The projective CRFs train on lifted trees. The hinge runs take their first 30% of steps under the local loss.",
 			"A third of the trees of `it-old` are not projective, against 2% of `ewt`'s. Greedy heads are scored as they are, and each such run's notes say how often they are no tree.",
 			"The English parsers read GloVe.", punctuationNote, taggerNote, gloveNote,
@@ -27,16 +28,20 @@ func arcLosses() study.Table {
 		add(loss.name+"-greedy", loss.label+", greedy", loss.setting, "decoder=greedy")
 		add(loss.name+"-eisner", loss.label+", Eisner", loss.setting, "decoder=eisner")
 		add(loss.name+"-mst", loss.label+", MST", loss.setting, "")
+		if loss.name != "hinge" {
+			add(loss.name+"-risk", loss.label+", minimum risk", loss.setting, minRisk)
+		}
 	}
 	add("projective-crf", "Projective CRF", "loss=sll decoder=eisner", "")
 	add("sibling-crf", "Projective CRF with siblings", "loss=sll decoder=eisner order=2", "")
 	for _, c := range t.Columns {
 		t.Claims = append(t.Claims,
-			study.Claim{Text: "MST beats greedy heads", Column: c.Name, Better: "local-mst", Worse: "local-greedy"},
-			study.Claim{Text: "MST beats Eisner", Column: c.Name, Better: "local-mst", Worse: "local-eisner"},
-			study.Claim{Text: "the CRF beats the local loss", Column: c.Name, Better: "crf-mst", Worse: "local-mst"},
-			study.Claim{Text: "the CRF beats the hinge loss", Column: c.Name, Better: "crf-mst", Worse: "hinge-mst"},
-			study.Claim{Text: "siblings help", Column: c.Name, Better: "sibling-crf", Worse: "projective-crf"})
+			study.Claim{Text: "MST beats greedy heads", Column: c.Name, Better: "local-mst", Worse: "local-greedy", About: "decoder"},
+			study.Claim{Text: "MST beats Eisner", Column: c.Name, Better: "local-mst", Worse: "local-eisner", About: "decoder"},
+			study.Claim{Text: "the CRF beats the local loss", Column: c.Name, Better: "crf-mst", Worse: "local-mst", About: "loss"},
+			study.Claim{Text: "the CRF beats the local loss, by minimum risk", Column: c.Name, Better: "crf-risk", Worse: "local-risk", About: "loss"},
+			study.Claim{Text: "the CRF beats the hinge loss", Column: c.Name, Better: "crf-mst", Worse: "hinge-mst", About: "loss"},
+			study.Claim{Text: "siblings help", Column: c.Name, Better: "sibling-crf", Worse: "projective-crf", About: "order"})
 	}
 	return t
 }

@@ -9,10 +9,11 @@ import (
 func beam() study.Table {
 	t := study.Table{
 		Name: "beam", Title: "Does a beam help more if the parser was trained for it?", Source: "Andor et al. (2016), whose global parser trained with a beam of 32",
+		Varies: "preset loss beam steps vectors", Shares: "batch tags",
 		Columns: []study.Column{tagColumns[0], tagColumns[1]},
 		Notes: []string{
 			"The local and the global rows are each one `andor2016` network, trained for the same number of steps and then decoded at every width. " +
-				"The global one trains locally at first, and then over a beam of 8.",
+				"The global one trains locally at first, and then over a beam of 8. That second phase has no dropout on the hidden layers, so the rows differ in that as well as in the loss.",
 			"The networks read GloVe; `linear-beam` has no vectors.", punctuationNote, taggerNote, adamNote, gloveNote,
 		},
 	}
@@ -31,9 +32,10 @@ func beam() study.Table {
 	t.Rows = append(t.Rows, study.Row{Name: "linear", Label: "Sparse features, global, beam 8", Cells: []study.Cell{{Trial: study.Run(1, "linear-beam")}, {Trial: study.Run(1, "linear-beam", goldTags)}}})
 	for _, c := range t.Columns {
 		t.Claims = append(t.Claims,
-			study.Claim{Text: "global training beats local training, at beam 8", Column: c.Name, Better: "global-8", Worse: "local-8"},
-			study.Claim{Text: "a beam helps the local model", Column: c.Name, Better: "local-8", Worse: "local-1"},
-			study.Claim{Text: "the network beats sparse features", Column: c.Name, Better: "global-8", Worse: "linear"})
+			study.Claim{Text: "global training beats local training, at beam 8", Column: c.Name, Better: "global-8", Worse: "local-8", About: "loss"},
+			study.Claim{Text: "global training beats local training, at beam 32", Column: c.Name, Better: "global-32", Worse: "local-32", About: "loss"},
+			study.Claim{Text: "a beam helps the local model", Column: c.Name, Better: "local-8", Worse: "local-1", About: "beam"},
+			study.Claim{Text: "the network beats sparse features", Column: c.Name, Better: "global-8", Worse: "linear", About: "preset"})
 	}
 	return t
 }

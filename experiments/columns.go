@@ -17,6 +17,9 @@ var (
 // trained under WLL takes the best legal sequence.
 const wordByWord = "loss=wll constrained=false"
 
+// minRisk decodes a tree by its parts' marginals, and not by its own probability.
+const minRisk = "min-risk=true"
+
 const (
 	wordByWordNote  = "“Word by word” is the lecture's decoding, `constrained=false`: each word takes its own best tag, even one that breaks the tag scheme. By default a WLL tagger takes the best legal sequence."
 	collobertSource = "Collobert et al. (2011), as quoted in Durrett's lecture"

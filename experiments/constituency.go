@@ -18,6 +18,7 @@ var (
 
 const (
 	briefSpans  = "steps=2000 characters=none features=caps,suffix" // a short run of a span parser
+	bestTree    = "best-tree=true"                                  // the local span parser under the decoder of the tree CRF
 	evalbNote   = "Scores are EVALB's labelled F1, without punctuation."
 	pruningNote = "The parsers with rules take their tagger's tags as given, and choose among the trees that a PCFG leaves. Each run's notes give the oracle F1 of those."
 )
@@ -28,6 +29,7 @@ func constituency() study.Table {
 	t := study.Table{
 		Name: "constituency", Title: "Which constituency parser is the most accurate?",
 		Source: "Durrett and Klein (2015), Stern et al. (2017), and Kuncoro et al. (2017) as listed by NLP-progress",
+		Varies: "preset loss span best-tree min-risk compose blend candidates steps vectors", Shares: "batch tags",
 		Columns: []study.Column{
 			phrasesColumn,
 			{Name: "GUM", Corpus: "gum", Task: corpus.Constituency},
@@ -53,24 +55,29 @@ func constituency() study.Table {
 	all("durrett", "Durrett and Klein (2015)", 91.1, jointRules)
 	web("rule-crf", "The chapter's tree CRF over rules", 0, study.Run(1, "rule-crf", englishVectors))
 	web("local-span", "The chapter's local parser", 0, localSpans)
+	web("local-span-best", "The chapter's local parser, by the most probable tree", 0, localSpans.Then(bestTree))
+	web("local-span-risk", "The chapter's local parser, by minimum risk", 0, localSpans.Then(minRisk))
 	all("span-crf", "The chapter's span scorer under the tree CRF", 0, globalSpans)
 	attached(0, globalSpans.Then(study.Attach))
-	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", englishVectors, goldTags), Apart: "gold tags"}, {}, {}}})
+	web("span-crf-risk", "The tree CRF over spans, by minimum risk", 0, globalSpans.Then(minRisk))
+	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", englishVectors, goldTags), Apart: study.GoldTags}, {}, {}}})
 	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", englishVectors, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.Then("blend=0"))
 	attached(95.8, rnng.Then("blend=0 "+study.Attach))
 	web("rnng-sequential", "Stack-only RNNG alone, without composition", 0, study.Run(1, "rnng", englishVectors, "compose=false").Then("blend=0"))
 	web("rnng-proposer", "The RNNG's proposer alone", 0, rnng.Then("candidates=1"))
-	for _, c := range []struct{ text, better, worse string }{
-		{"surface features beat the treebank grammar", "hall", "pcfg"},
-		{"reranking by vectors helps the grammar", "socher", "pcfg"},
-		{"the joint parser beats Socher's", "durrett", "socher"},
-		{"the tree CRF beats the local loss", "span-crf", "local-span"},
-		{"composition helps the RNNG", "rnng-alone", "rnng-sequential"},
-		{"the RNNG helps its proposer", "rnng", "rnng-proposer"},
+	for _, c := range []struct{ text, better, worse, about string }{
+		{"surface features beat the treebank grammar", "hall", "pcfg", "preset steps"},
+		{"reranking by vectors helps the grammar", "socher", "pcfg", "preset steps vectors"},
+		{"the joint parser beats Socher's", "durrett", "socher", "preset"},
+		{"the tree CRF beats the local loss", "span-crf", "local-span", "preset loss"},
+		{"the tree CRF beats the local loss, both by the most probable tree", "span-crf", "local-span-best", "preset loss"},
+		{"the tree CRF beats the local loss, both by minimum risk", "span-crf-risk", "local-span-risk", "preset loss"},
+		{"composition helps the RNNG", "rnng-alone", "rnng-sequential", "compose"},
+		{"the RNNG helps its proposer", "rnng", "rnng-proposer", "candidates"},
 	} {
-		t.Claims = append(t.Claims, study.Claim{Text: c.text, Column: phrasesColumn.Name, Better: c.better, Worse: c.worse})
+		t.Claims = append(t.Claims, study.Claim{Text: c.text, Column: phrasesColumn.Name, Better: c.better, Worse: c.worse, About: c.about})
 	}
 	t.Notes = []string{
 		evalbNote + " GUM's trees are a parser's output. The WSJ sample is under a tenth of the treebank, so its scores cannot be compared with published ones.",

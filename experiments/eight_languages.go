@@ -8,6 +8,7 @@ import (
 func eightLanguages() study.Table {
 	t := study.Table{
 		Name: "eight-languages", Title: "Does the network help beyond English?", Source: "Durrett and Klein (2015)",
+		Varies: "preset", Shares: "epochs batch vectors tags",
 		Rows: []study.Row{{Name: "hall", Label: "Hall et al. (2014)"}, {Name: "durrett", Label: "Durrett and Klein (2015)"}},
 		Notes: []string{
 			"These eight treebanks stand in for the SPMRL set of the lecture, which is licensed and has other languages. So no published figure applies.",
@@ -22,7 +23,7 @@ func eightLanguages() study.Table {
 		t.Columns = append(t.Columns, study.Column{Name: c[0], Corpus: c[1], Task: corpus.Constituency})
 		t.Rows[0].Cells = append(t.Rows[0].Cells, study.Cell{Trial: study.Run(1, "hall2014", "epochs=5")})
 		t.Rows[1].Cells = append(t.Rows[1].Cells, study.Cell{Trial: study.Run(1, "durrett2015", "epochs=5")})
-		t.Claims = append(t.Claims, study.Claim{Text: "the joint parser beats the sparse one", Column: c[0], Better: "durrett", Worse: "hall"})
+		t.Claims = append(t.Claims, study.Claim{Text: "the joint parser beats the sparse one", Column: c[0], Better: "durrett", Worse: "hall", About: "preset"})
 	}
 	return t
 }

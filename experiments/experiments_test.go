@@ -75,7 +75,7 @@ func TestRecordedRunsHadTheSettingsThatTheirCellsGiveToday(t *testing.T) {
 }
 
 func TestATableSaysOnceHowTheFirstReleaseTrained(t *testing.T) {
-	if notes := strings.Join(must(wllVsSLL().Show()).Notes, " "); strings.Count(notes, "every 20th") != 1 {
+	if notes := strings.Join(must(wllVsSLL().Fill(recorded(), nil)).Notes, " "); strings.Count(notes, "every 20th") != 1 {
 		t.Error(notes)
 	}
 }
@@ -102,19 +102,13 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 				planned[table.Key(r, c)] = cell.Seeds
 			}
 		}
-		for _, claim := range table.Claims {
-			if _, err := table.Only([]string{claim.Better, claim.Worse}); err != nil || !slices.ContainsFunc(table.Columns, func(c study.Column) bool { return c.Name == claim.Column }) {
-				t.Errorf("%s: the claim %q has no cells: %v", table.Name, claim.Text, err)
-			}
-		}
-		must(table.Show())
 	}
 	recorded := recorded()
 	if len(recorded) == 0 {
 		t.Error("no figure is recorded")
 	}
 	for k, figure := range recorded {
-		if len(figure.Runs) != planned[k] {
+		if len(figure.Runs) < planned[k] || planned[k] == 0 {
 			t.Errorf("%+v has %d recorded runs, and its tables plan %d", k, len(figure.Runs), planned[k])
 		}
 		for _, run := range figure.Runs {
@@ -122,6 +116,29 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 				t.Errorf("%+v, seed %d, lacks its provenance, or its score is not that of its counts", k, run.Seed)
 			}
 		}
+	}
+}
+
+func TestEveryTableKeepsToItsDesign(t *testing.T) {
+	for _, table := range Tables() {
+		if table.Varies == "" || table.Shares == "" {
+			t.Errorf("%s does not declare what its rows share and what varies", table.Name)
+		}
+		if err := table.Check(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestTheBiaffineParsersLeadComesWithItsBudget(t *testing.T) {
+	page := written(must(dependency().Under([]string{"English"})), "md")
+	if !strings.Contains(page, "Deep Biaffine (not ranked: twice the steps") || !strings.Contains(page, "share `steps=3000`") {
+		t.Error(page)
+	}
+	table := dependency()
+	claim, _, err := table.Judge(table.Claims[1], recorded())
+	if want := []string{"steps=6000 against 3000", "hidden=200 against 125"}; err != nil || !slices.Equal(claim.Confounds, want) {
+		t.Errorf("got %+v, and %v", claim, err)
 	}
 }
 
@@ -140,7 +157,7 @@ func TestColumnsAreChosenByHeadingOrByTask(t *testing.T) {
 
 func TestEveryRecordedRunShowsItsScore(t *testing.T) {
 	var page strings.Builder
-	must(0, view.WriteTable(&page, must(must(Find("constituency")).Show()), "html"))
+	must(0, view.WriteTable(&page, must(constituency().Fill(recorded(), nil)), "html"))
 	if !strings.Contains(page.String(), "Scores: 85.28") || strings.Contains(page.String(), "Scores: 0.00") {
 		t.Error("a constituency parser's attachment score is not shown beside its run")
 	}

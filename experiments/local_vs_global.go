@@ -10,36 +10,46 @@ import (
 func localVsGlobal() study.Table {
 	t := study.Table{
 		Name: "local-vs-global", Title: "What does global training gain, and what does it cost?", Source: "neither lecture has this comparison",
-		Paired: true, Rows: []study.Row{{Name: "local", Label: "local"}, {Name: "global", Label: "global"}},
+		Varies: "preset loss constrained decoder best-tree", Shares: "steps batch vectors", Paired: true,
+		Rows: []study.Row{{Name: "local", Label: "local, with a decoder of its own"}, {Name: "local-alike", Label: "local, with the same decoder"}, {Name: "global", Label: "global"}},
 		Notes: []string{
-			"Each line is one network, trained for the same number of steps under each loss, with seed 1.",
-			"Local taggers and the local graph-based parser also decode locally, word by word (`constrained=false`, `decoder=greedy`), so their answers may be illegal: a tag sequence that breaks its scheme, or heads that are no tree. " +
-				"So their gain is that of decoding as well as of training. The local span parser decodes by CKY, and the transition-based models with a beam of 8.",
+			"Each line is one network, trained for the same number of steps under each loss. Only the gains with the same decoder are those of the loss alone.",
+			"With decoders of their own, local taggers and the local graph-based parser choose word by word (`constrained=false`, `decoder=greedy`), so their answers may be illegal: " +
+				"a tag sequence that breaks its scheme, or heads that are no tree. The local span parser chooses its tree's shape before its labels.",
+			"With the same decoder, both sides take the most probable legal structure, or that of minimum risk, or search with a beam of 8. " +
+				"The transition-based parser's global phase has no dropout on its hidden layers.",
 			"Calibration error is the mean gap between the probability of a predicted part (a tag, a span or an arc) and the share of such parts that are right, over ten bins of probability.",
 			"The English parsers, the entity tagger and the role labeller read GloVe.", punctuationNote, gloveNote,
 		},
 	}
-	add := func(c study.Column, name string, local, global study.Trial) {
-		c.Name, c.PublishedOn, c.Licensed = name, "", ""
+	// add gives the table a column. Where the local model has no decoder of its own, local is the zero Trial.
+	add := func(c study.Column, name string, local, alike, global study.Trial) {
+		c.Name = name
+		c.PublishedOn = ""
+		c.Licensed = ""
 		t.Columns = append(t.Columns, c)
-		for r, side := range []study.Trial{local, global} {
-			if !strings.Contains(side.Settings, "then") {
-				side = side.Then("")
-			}
-			t.Rows[r].Cells = append(t.Rows[r].Cells, study.Cell{Trial: study.Run(1, side.Preset, side.Settings, study.Diagnose)})
+		for r, side := range []study.Trial{local, alike, global} {
+			t.Rows[r].Cells = append(t.Rows[r].Cells, study.Cell{Trial: diagnosed(side)})
+		}
+		claim := func(text, worse string) {
+			t.Claims = append(t.Claims, study.Claim{Text: text, Column: name, Better: "global", Worse: worse, About: "preset loss"})
+		}
+		if c.Every == 0 && local.Preset != "" {
+			claim("the global model wins", "local")
 		}
 		if c.Every == 0 {
-			t.Claims = append(t.Claims, study.Claim{Text: "global training wins", Column: name, Better: "global", Worse: "local"})
+			claim("the global loss wins", "local-alike")
 		}
 	}
 	both := func(c study.Column, name, preset, settings string) {
-		add(c, name, study.Run(1, preset, settings, "loss=wll"), study.Run(1, preset, settings, "loss=sll"))
+		add(c, name, study.Trial{}, study.Run(1, preset, settings, "loss=wll"), study.Run(1, preset, settings, "loss=sll"))
 	}
 	chain := func(c study.Column, name, preset, settings string) {
-		add(c, name, study.Run(1, preset, settings, wordByWord), study.Run(1, preset, settings, "loss=sll"))
+		add(c, name, study.Run(1, preset, settings, wordByWord), study.Run(1, preset, settings, "loss=wll"), study.Run(1, preset, settings, "loss=sll"))
 	}
 	const smallBiLSTM = "layers=1 hidden=100 steps=2000"
-	chain(posColumn, "POS, chain", "bilstm", smallBiLSTM)
+	// Parts of speech have no scheme to break, so word by word is the most probable legal sequence.
+	add(posColumn, "POS, chain", study.Trial{}, study.Run(1, "bilstm", smallBiLSTM, wordByWord), study.Run(1, "bilstm", smallBiLSTM, "loss=sll"))
 	for _, every := range []int{0, 4, 16} {
 		c := chunkColumn
 		c.Every = every
@@ -49,12 +59,27 @@ func localVsGlobal() study.Table {
 	chain(study.Column{Corpus: "gsdsimp-zh", Task: corpus.Segment}, "Chinese words, chain", "bilstm", smallBiLSTM+" features=bigram,shape")
 	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 vectors=glove")
 	both(chunkColumn, "Chunks, transitions", "beam-tagger", strongBiLSTM)
+	localArcs := study.Run(1, "biaffine", smallBiaffine, "loss=wll", englishVectors)
+	globalArcs := study.Run(1, "biaffine", smallBiaffine, "loss=sll", englishVectors)
 	for _, every := range []int{0, 4, 16} {
 		c := treebank("", "ewt")
 		c.Every = every
-		add(c, "Dependencies, arcs", study.Run(1, "biaffine", smallBiaffine, "loss=wll", englishVectors).Then("decoder=greedy"), study.Run(1, "biaffine", smallBiaffine, "loss=sll", englishVectors))
+		add(c, "Dependencies, arcs", localArcs.Then("decoder=greedy"), localArcs, globalArcs)
 	}
+	add(treebank("", "ewt"), "Dependencies, arcs, minimum risk", study.Trial{}, localArcs.Then(minRisk), globalArcs.Then(minRisk))
 	both(treebank("", "ewt"), "Dependencies, transitions", "andor2016", englishVectors)
-	add(phrasesColumn, "Phrases, spans", localSpans, globalSpans)
+	add(phrasesColumn, "Phrases, spans", localSpans, localSpans.Then(bestTree), globalSpans)
+	add(phrasesColumn, "Phrases, spans, minimum risk", study.Trial{}, localSpans.Then(minRisk), globalSpans.Then(minRisk))
 	return t
+}
+
+// diagnosed is the trial with the measures that its main score hides.
+func diagnosed(trial study.Trial) study.Trial {
+	if trial.Preset == "" {
+		return trial
+	}
+	if !strings.Contains(trial.Settings, "then") {
+		trial = trial.Then("")
+	}
+	return study.Run(trial.Seeds, trial.Preset, trial.Settings, study.Diagnose)
 }

@@ -9,6 +9,7 @@ func ner() study.Table {
 	}
 	return study.Table{
 		Name: "ner", Title: "What does a named-entity tagger need?", Source: "Lample et al. (2016), as quoted in Durrett's lecture",
+		Varies: "preset clusters infusion linking characters features steps hidden vectors", Shares: "batch loss",
 		Columns: []study.Column{entityColumn},
 		Rows: []study.Row{
 			entry("collobert", "Collobert et al. (2011)*", 89.59, study.Run(3, "window", bestCollobert, "features=caps,gazetteer")),
@@ -26,13 +27,13 @@ func ner() study.Table {
 			entry("linear-crf", "Linear CRF (not in the lecture)", 0, linearCRF),
 		},
 		Claims: []study.Claim{
-			{Text: "phrase clusters help Lin and Wu's CRF", Column: "Entities", Better: "lin-clusters", Worse: "lin"},
-			{Text: "lexicon infusion helps Passos's vectors", Column: "Entities", Better: "passos-lexicons", Worse: "passos"},
-			{Text: "linking helps Luo's model", Column: "Entities", Better: "luo-linking", Worse: "luo"},
-			{Text: "characters help the LSTM-CRF", Column: "Entities", Better: "lample", Worse: "lample-no-characters"},
-			{Text: "lexicons help Chiu and Nichols's model", Column: "Entities", Better: "chiu-lexicons", Worse: "chiu"},
-			{Text: "the LSTM-CRF beats the window network with gazetteers", Column: "Entities", Better: "lample", Worse: "collobert"},
-			{Text: "the LSTM-CRF beats the linear CRF", Column: "Entities", Better: "lample", Worse: "linear-crf"},
+			{Text: "phrase clusters help Lin and Wu's CRF", Column: "Entities", Better: "lin-clusters", Worse: "lin", About: "clusters"},
+			{Text: "lexicon infusion helps Passos's vectors", Column: "Entities", Better: "passos-lexicons", Worse: "passos", About: "infusion"},
+			{Text: "linking helps Luo's model", Column: "Entities", Better: "luo-linking", Worse: "luo", About: "linking"},
+			{Text: "characters help the LSTM-CRF", Column: "Entities", Better: "lample", Worse: "lample-no-characters", About: "characters"},
+			{Text: "lexicons help Chiu and Nichols's model", Column: "Entities", Better: "chiu-lexicons", Worse: "chiu", About: "features"},
+			{Text: "the LSTM-CRF beats the window network with gazetteers", Column: "Entities", Better: "lample", Worse: "collobert", About: "preset"},
+			{Text: "the LSTM-CRF beats the linear CRF", Column: "Entities", Better: "lample", Worse: "linear-crf", About: "preset"},
 		},
 		Notes: []string{
 			"A star marks a system that used outside labelled data.",

@@ -8,6 +8,7 @@ import (
 func pretrained() study.Table {
 	t := study.Table{
 		Name: "pretrained", Title: "Does SLL still beat WLL over a pretrained encoder?",
+		Varies: "preset loss constrained vectors steps batch", Shares: "scheme",
 		Columns: []study.Column{
 			{Name: "Chunks, a tenth", Corpus: "conll2000", Task: corpus.Chunk, Every: 10},
 			chunkColumn,
@@ -37,8 +38,9 @@ func pretrained() study.Table {
 		}
 	}
 	for _, column := range t.Columns {
-		text := "SLL beats constrained WLL over the transformer (" + column.Name + ")"
-		t.Claims = append(t.Claims, study.Claim{Text: text, Column: column.Name, Better: "transformer-sll", Worse: "transformer-constrained"})
+		t.Claims = append(t.Claims, study.Claim{
+			Text: "SLL beats constrained WLL over the transformer", Column: column.Name, Better: "transformer-sll", Worse: "transformer-constrained", About: "loss",
+		})
 	}
 	return t
 }

@@ -16,8 +16,11 @@ func taggers() study.Table {
 	pos.PublishedOn = ""
 	bilstm := both("bilstm", "Bidirectional transducer, word by word", 3, "bilstm", wordByWord)
 	bilstm.Cells[0].Seeds = 1
+	large := chunks("bilstm-crf-large", "BiLSTM-CRF + character CNN, 200 units, more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004")
+	large.Cells[1].Apart = "larger, and trained for longer"
 	return study.Table{
-		Name: "taggers", Title: "How do the lectures' taggers compare on equal terms?", Source: "the lectures describe these models, but give no figures for them",
+		Name: "taggers", Title: "How do the lectures' taggers compare on one corpus?", Source: "the lectures describe these models, but give no figures for them",
+		Varies: "preset loss constrained scheme characters aligned transitions steps hidden layers vectors", Shares: "batch",
 		Columns: []study.Column{pos, chunkColumn},
 		Rows: []study.Row{
 			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearCRF}, {Trial: linearCRF}}},
@@ -32,7 +35,7 @@ func taggers() study.Table {
 			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", 1, "bilstm", wordByWord+" characters=lstm"),
 			chunks("bilstm-crf", "BiLSTM-CRF", 3, "bilstm", "loss=sll"),
 			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", 1, "bilstm-crf", "characters=cnn"),
-			chunks("bilstm-crf-large", "BiLSTM-CRF + character CNN, 200 units, more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004"),
+			large,
 			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", 1, "bilstm-crf", "transitions=sparse"),
 			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", 1, "label-embedding-crf", ""),
 			chunks("semi-crf", "Semi-Markov CRF", 1, "semi-crf", ""),
@@ -40,14 +43,16 @@ func taggers() study.Table {
 			chunks("beam-global", "Beam tagger, global", 1, "beam-tagger", "loss=sll"),
 		},
 		Claims: []study.Claim{
-			{Text: "characters help", Column: "POS", Better: "bilstm-characters", Worse: "bilstm"},
-			{Text: "the BiLSTM beats the linear CRF", Column: "POS", Better: "bilstm-characters", Worse: "linear-crf"},
-			{Text: "the transducer beats the encoder-decoder", Column: "Chunks", Better: "lstm", Worse: "encoder-decoder-unaligned"},
-			{Text: "reading both ways helps", Column: "Chunks", Better: "bilstm", Worse: "lstm"},
-			{Text: "the CRF helps the BiLSTM", Column: "Chunks", Better: "bilstm-crf", Worse: "bilstm"},
-			{Text: "the CRF helps the constrained BiLSTM", Column: "Chunks", Better: "bilstm-crf", Worse: "bilstm-constrained"},
-			{Text: "the BiLSTM-CRF beats the linear CRF", Column: "Chunks", Better: "bilstm-crf", Worse: "linear-crf"},
-			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local"},
+			{Text: "characters help", Column: "POS", Better: "bilstm-characters", Worse: "bilstm", About: "characters"},
+			{Text: "the BiLSTM beats the linear CRF", Column: "POS", Better: "bilstm-characters", Worse: "linear-crf", About: "preset"},
+			{Text: "the BiLSTM beats the linear CRF", Column: "Chunks", Better: "bilstm", Worse: "linear-crf", About: "preset constrained"},
+			{Text: "the BiLSTM-CRF beats the CRF over five words", Column: "Chunks", Better: "bilstm-crf", Worse: "tanh-crf", About: "preset"},
+			{Text: "the transducer beats the encoder-decoder", Column: "Chunks", Better: "lstm", Worse: "encoder-decoder-unaligned", About: "preset"},
+			{Text: "reading both ways helps", Column: "Chunks", Better: "bilstm", Worse: "lstm", About: "preset"},
+			{Text: "the CRF helps the BiLSTM", Column: "Chunks", Better: "bilstm-crf", Worse: "bilstm", About: "loss"},
+			{Text: "the CRF helps the constrained BiLSTM", Column: "Chunks", Better: "bilstm-crf", Worse: "bilstm-constrained", About: "loss"},
+			{Text: "the BiLSTM-CRF beats the linear CRF", Column: "Chunks", Better: "bilstm-crf", Worse: "linear-crf", About: "preset"},
+			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local", About: "loss"},
 		},
 		Notes: []string{"Every network reads GloVe. Every chunker reads the corpus's predicted POS tags.", wordByWordNote, gloveNote},
 	}

@@ -6,6 +6,7 @@ func windowVsSentence() study.Table {
 	window, sentence := study.Run(3, "window", bestCollobert), study.Run(1, "sentence-cnn", bestCollobert)
 	t := study.Table{
 		Name: "window-vs-sentence", Title: "When does a tagger need to see the whole sentence?", Source: collobertSource,
+		Varies: "preset", Shares: "steps batch vectors loss scheme",
 		Columns: []study.Column{posColumn, chunkColumn, entityColumn, roleColumn},
 		Rows: []study.Row{
 			{Name: "window", Label: "Window approach", Cells: []study.Cell{{Published: 97.20, Trial: window}, {Published: 93.63, Trial: window}, {Published: 88.67, Trial: window}, {Trial: study.Run(1, "window", bestCollobert, roleSettings)}}},
@@ -18,7 +19,7 @@ func windowVsSentence() study.Table {
 		},
 	}
 	for _, c := range t.Columns {
-		t.Claims = append(t.Claims, study.Claim{Text: "the sentence approach beats the window", Column: c.Name, Better: "sentence", Worse: "window"})
+		t.Claims = append(t.Claims, study.Claim{Text: "the sentence approach beats the window", Column: c.Name, Better: "sentence", Worse: "window", About: "preset"})
 	}
 	return t
 }

@@ -8,6 +8,7 @@ const strongBiLSTM = "vectors=glove features=caps,pos"
 func wllVsSLL() study.Table {
 	return study.Table{
 		Name: "wll-vs-sll", Title: "Does training on whole sentences beat training on words?", Source: collobertSource,
+		Varies: "preset loss constrained steps vectors", Shares: "batch scheme",
 		Columns: []study.Column{chunkColumn},
 		Rows: []study.Row{
 			{Name: "window-wll", Label: "Window, WLL, word by word", Cells: []study.Cell{{Published: 89.13, Trial: study.Run(3, "window", wordByWord)}}},
@@ -18,10 +19,10 @@ func wllVsSLL() study.Table {
 			{Name: "bilstm-sll", Label: "BiLSTM, SLL, with GloVe and POS", Cells: []study.Cell{{Trial: study.Run(3, "bilstm", "loss=sll", strongBiLSTM)}}},
 		},
 		Claims: []study.Claim{
-			{Text: "SLL beats word-by-word WLL with the window network", Column: "Chunks", Better: "window-sll", Worse: "window-wll"},
-			{Text: "SLL beats word-by-word WLL with the BiLSTM", Column: "Chunks", Better: "bilstm-sll", Worse: "bilstm-wll"},
-			{Text: "SLL beats constrained WLL with the window network", Column: "Chunks", Better: "window-sll", Worse: "window-constrained"},
-			{Text: "SLL beats constrained WLL with the BiLSTM", Column: "Chunks", Better: "bilstm-sll", Worse: "bilstm-constrained"},
+			{Text: "SLL beats word-by-word WLL with the window network", Column: "Chunks", Better: "window-sll", Worse: "window-wll", About: "loss"},
+			{Text: "SLL beats word-by-word WLL with the BiLSTM", Column: "Chunks", Better: "bilstm-sll", Worse: "bilstm-wll", About: "loss"},
+			{Text: "SLL beats constrained WLL with the window network", Column: "Chunks", Better: "window-sll", Worse: "window-constrained", About: "loss"},
+			{Text: "SLL beats constrained WLL with the BiLSTM", Column: "Chunks", Better: "bilstm-sll", Worse: "bilstm-constrained", About: "loss"},
 		},
 		Notes: []string{
 			"The window network reads words and capitals only. SLL decodes by Viterbi with illegal moves forbidden.",

@@ -238,3 +238,16 @@ func TestDoctorNamesTheCure(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestVerifyRefusesWhatItCannotCheck(t *testing.T) {
+	for want, args := range map[string][]string{
+		"standard profile":  {"ner", "--profile", "quick"},
+		"text or json":      {"ner", "--format", "csv"},
+		"a recorded figure": {"dependency", "--rows", "kuncoro"},
+	} {
+		said, err := program(t, append([]string{"table", "--verify"}, args...)...).CombinedOutput()
+		if err == nil || !strings.Contains(string(said), want) {
+			t.Errorf("%v: it said %s", args, said)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -17,6 +18,7 @@ import (
 
 func compareCommand() *cobra.Command {
 	var name, out string
+	var seeds int
 	cmd := &cobra.Command{
 		Use:   "compare",
 		Short: "Train two networks with WLL and with SLL, and write one HTML report",
@@ -25,8 +27,12 @@ func compareCommand() *cobra.Command {
 	profile := profileFlag(cmd, model.Quick)
 	cmd.Flags().StringVar(&name, "data", "", "a corpus of 'trellis data list' (default: conll2000, or toy if that cannot be had)")
 	cmd.Flags().StringVar(&out, "out", filepath.Join("out", "report.html"), "the report's `file`")
+	cmd.Flags().IntVar(&seeds, "seeds", 1, "seeds for each model; a gain needs at least 2 for an interval and a verdict")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 		ctx, log := cmd.Context(), cmd.ErrOrStderr()
+		if seeds < 1 {
+			return usageError{errors.New("--seeds must be at least 1")}
+		}
 		if err := output.Page.Check(out); err != nil {
 			return err
 		}
@@ -39,13 +45,14 @@ func compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		comparison, err := report.Compare(ctx, c, *profile, log)
+		comparison, err := report.Compare(ctx, c, *profile, seeds, log)
 		if err != nil {
 			return err
 		}
 		if err := view.WriteComparison(cmd.OutOrStdout(), comparison.Runs()...); err != nil {
 			return err
 		}
+		fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", comparison.Gains())
 		table, err := experiments.Find("wll-vs-sll")
 		if err != nil {
 			return err

@@ -32,7 +32,7 @@ var shrunk = [][2]string{
 	{`(train --from .*) --profile quick`, "$1"},
 	{`"\$TRELLIS" sweep .*`, "$0 --set epochs=1"},
 	{`"\$TRELLIS" report out/wll`, `for loss in wll sll; do "$$TRELLIS" train window --train my.conll --set epochs=1 --set loss=$$loss --out out/$$loss; done; $0`},
-	{`"\$TRELLIS" (lab|serve|setup|compare|data mirror|assignment (release|check|grade)|.* --slurm|.* --run).*`, "$0 --help"},
+	{`"\$TRELLIS" (lab|serve|setup|compare|data mirror|assignment (release|check|grade)|.* --slurm|.* --run|.* --verify).*`, "$0 --help"},
 }
 
 // usersFiles makes a folder with the files that the manual supposes its reader to have.

@@ -22,7 +22,7 @@ func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [RUN...] [--out DIR]",
 		Short: "Write an offline site of the recorded results, or a page that compares your own runs",
-		Long: "Write DIR/index.html and the files that it leads to. Without a RUN, that is an index of the lectures, every table,\n" +
+		Long: "Write DIR/index.html and the files that it leads to. Without a RUN, that is the lectures' claims and contents, every table,\n" +
 			"its learning curves and errors, and the lessons. Each RUN is a folder that 'trellis train' wrote.",
 		Example: "  trellis report\n  trellis report out/wll out/sll --out out/mine",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {

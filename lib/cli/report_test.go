@@ -13,7 +13,7 @@ import (
 
 func TestTheComparisonOpensOffline(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "report.html")
-	if said := succeed(t, "compare", "--data", "toy", "--out", path); !strings.Contains(said, "bilstm SLL") || !strings.Contains(said, "synthetic") {
+	if said := succeed(t, "compare", "--data", "toy", "--out", path); !strings.Contains(said, "bilstm SLL") || !strings.Contains(said, "synthetic") || !strings.Contains(said, "none: one seed") {
 		t.Errorf("it printed %s", said)
 	}
 	if tab := browser.Check(t, path); tab.Charts() < 3 || !strings.Contains(tab.Text(), "synthetic") {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,7 +21,7 @@ import (
 
 type tableFlags struct {
 	runner                         study.Runner
-	run, record, asJSON            bool
+	run, record, verify, asJSON    bool
 	format                         string
 	rows, tasks, headings, corpora []string
 }
@@ -31,21 +32,24 @@ func tableCommand() *cobra.Command {
 		Use:     "table [NAME]",
 		Short:   "Show a results table, or train it yourself",
 		Long:    "Show published figures beside the recorded ones. With --run, train what your store lacks, and add your own.",
-		Example: "  trellis table wll-vs-sll\n  trellis table ner --run --rows lample --corpus conll2003=DIR\n  trellis table taggers --run --slurm",
+		Example: "  trellis table wll-vs-sll\n  trellis table ner --run --rows lample --corpus conll2003=DIR\n  trellis table ner --verify --rows lin\n  trellis table taggers --run --slurm",
 		Args:    cobra.MaximumNArgs(1),
 	}
 	flags, profile := cmd.Flags(), profileFlag(cmd, model.Standard)
 	flags.BoolVar(&f.run, "run", false, "train what your store lacks, and show your figures too")
-	flags.IntVar(&f.runner.Seeds, "seeds", 0, "seeds for each of your figures (default: as many as the recorded one has)")
+	flags.IntVar(&f.runner.Seeds, "seeds", 0, "seeds for each of your figures (default: as many as the recorded one has, or 1 with --verify)")
 	flags.StringSliceVar(&f.rows, "rows", nil, "only the rows with these `names`")
 	flags.StringSliceVar(&f.tasks, "task", nil, "only the columns of these `tasks`")
 	flags.StringArrayVar(&f.headings, "column", nil, "only the column with this `heading`; may be repeated")
 	flags.StringArrayVar(&f.corpora, "corpus", nil, "add a column on your copy of a licensed corpus, as `NAME=DIR`")
-	flags.BoolVar(&f.record, "record", false, "run the cells that have no recorded figure, and write them to reports/")
+	flags.BoolVar(&f.verify, "verify", false, "train the recorded cells again, and say whether each falls within the range of its recorded seeds")
+	flags.BoolVar(&f.record, "record", false, "run the cells that have no recorded figure, or one with too few seeds, and write them to reports/")
 	flags.BoolVar(&f.runner.Again, "again", false, "with --record, also replace recorded figures")
 	flags.StringVar(&f.format, "format", "text", "text, json, csv, md, tex or html")
 	flags.BoolVar(&f.asJSON, "json", false, "the same as --format json")
 	dispatchFlags(cmd, &f.runner.Dispatch)
+	cmd.MarkFlagsMutuallyExclusive("verify", "record")
+	cmd.MarkFlagsMutuallyExclusive("verify", "corpus")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if f.runner.Profile, f.runner.Log = *profile, cmd.ErrOrStderr(); f.asJSON {
 			f.format = "json"
@@ -55,7 +59,7 @@ func tableCommand() *cobra.Command {
 			f.runner.Record = "reports"
 			f.runner.Tables = experiments.Tables()
 		}
-		f.run = f.run || f.runner.Slurm || f.runner.Stored
+		f.run = f.run || f.verify || f.runner.Slurm || f.runner.Stored
 		if err := completeDispatch(&f.runner.Dispatch); err != nil {
 			return err
 		}
@@ -68,6 +72,9 @@ func tableCommand() *cobra.Command {
 		t, err := f.choose(args[0])
 		if err != nil {
 			return usageError{err}
+		}
+		if f.verify {
+			return f.runVerify(cmd, t)
 		}
 		var shown result.Table
 		if f.run {
@@ -83,6 +90,19 @@ func tableCommand() *cobra.Command {
 	return cmd
 }
 
+func (f tableFlags) runVerify(cmd *cobra.Command, t study.Table) error {
+	checks, err := f.runner.Verify(cmd.Context(), t)
+	if err != nil {
+		return unlessDispatched(err)
+	}
+	if f.format == "json" {
+		err = writeJSON(cmd.OutOrStdout(), checks)
+	} else {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), checks.Summary())
+	}
+	return cmp.Or(err, checks.Err())
+}
+
 // choose gives the part of a table that the flags ask for.
 func (f tableFlags) choose(name string) (study.Table, error) {
 	t, err := experiments.Find(name)
@@ -91,6 +111,10 @@ func (f tableFlags) choose(name string) (study.Table, error) {
 		return t, err
 	case !slices.Contains([]string{"text", "json", "csv", "md", "tex", "html"}, f.format):
 		return t, fmt.Errorf("there is no format %q: use text, json, csv, md, tex or html", f.format)
+	case f.verify && f.format != "text" && f.format != "json":
+		return t, errors.New("--verify prints text or json")
+	case f.verify && f.runner.Profile != model.Standard:
+		return t, errors.New("--verify needs the standard profile, which the recorded runs had")
 	case f.runner.Seeds < 0:
 		return t, errors.New("--seeds must be at least 1")
 	case (len(f.corpora) > 0 || f.runner.Jobs > 0) && !f.run:

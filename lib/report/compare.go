@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -22,8 +23,10 @@ import (
 // A Comparison is the window network and the BiLSTM, each trained with WLL and with SLL.
 type Comparison struct {
 	corpus *corpus.Corpus
-	window networks
+	seeds  int
+	window networks // with the first seed
 	bilstm networks
+	claims []result.Claim // over all the seeds
 }
 
 // networks are one network under each loss.
@@ -43,13 +46,16 @@ func CorpusOrToy(ctx context.Context, log io.Writer) (*corpus.Corpus, error) {
 	return data.Load(ctx, "toy", corpus.Chunk, log)
 }
 
-// Compare trains the four models through the store, without word vectors.
-func Compare(ctx context.Context, c *corpus.Corpus, profile model.Profile, log io.Writer) (*Comparison, error) {
-	comparison := &Comparison{corpus: c}
+// Compare trains the four models through the store, without word vectors, with the seeds from 1.
+func Compare(ctx context.Context, c *corpus.Corpus, profile model.Profile, seeds int, log io.Writer) (*Comparison, error) {
+	if seeds < 1 {
+		return nil, errors.New("a comparison needs at least 1 seed")
+	}
+	comparison := &Comparison{corpus: c, seeds: seeds}
 	started := 0
 	train := func(recipe model.Recipe) (*model.Model, error) {
 		started++
-		fmt.Fprintf(log, "[%d/4] ", started)
+		fmt.Fprintf(log, "[%d/%d] ", started, 4*seeds)
 		return store.Obtain(ctx, recipe, c, log)
 	}
 	both := func(recipe model.Recipe) (n networks, err error) {
@@ -65,11 +71,29 @@ func Compare(ctx context.Context, c *corpus.Corpus, profile model.Profile, log i
 		n.wordByWord.Run.Name = n.wll.Run.Name + ", word by word"
 		return n, nil
 	}
+	// overSeeds adds a network's claims, and gives its models of the first seed.
+	overSeeds := func(recipe model.Recipe) (first networks, err error) {
+		var scores lossTallies
+		for seed := 1; seed <= seeds; seed++ {
+			recipe.Seed = uint64(seed)
+			n, err := both(recipe)
+			if err != nil {
+				return first, err
+			}
+			if seed == 1 {
+				first = n
+			}
+			scores.add(n)
+		}
+		claims, err := scores.claims(recipe.Preset)
+		comparison.claims = append(comparison.claims, claims...)
+		return first, err
+	}
 	var err error
-	if comparison.window, err = both(tagger.Window(profile)); err != nil {
+	if comparison.window, err = overSeeds(tagger.Window(profile)); err != nil {
 		return nil, err
 	}
-	if comparison.bilstm, err = both(tagger.BiLSTM(profile)); err != nil {
+	if comparison.bilstm, err = overSeeds(tagger.BiLSTM(profile)); err != nil {
 		return nil, err
 	}
 	return comparison, nil
@@ -132,12 +156,13 @@ func (c *Comparison) Page(recorded result.Table) (view.Page, error) {
 			"Here two networks are each trained both ways, from scratch.",
 		Sections: []view.Section{
 			{Title: "This run", Views: []view.View{view.Compare(c.Runs()...)}},
+			{Title: "The gains", Views: []view.View{c.Gains()}},
 			{Title: "What SLL learns that WLL cannot", Text: "The window network's score for each tag (a column) after another (a row), among the commonest tags.",
 				Views: []view.View{view.Transitions(c.window.sll.Transitions().Only(common))}},
 			{Title: "One sentence, and every way to tag it", Text: "The marginals of the BiLSTM with SLL on a garden-path sentence, whose verb is “man”.",
 				Views: []view.View{view.Trellis(analyses[0].Tagging)}},
 			contrasts,
-			{Title: "The recorded runs, beside the lecture's", Text: "Longer runs with three seeds each, from `trellis table wll-vs-sll`. " +
+			{Title: "Our recorded runs, beside the lecture's", Text: "Longer runs with three seeds each, from `trellis table wll-vs-sll`. " +
 				"The lecture's WLL decodes word by word, so compare it with the rows of that name.",
 				Views: []view.View{view.Table(recorded)}},
 		},
@@ -147,7 +172,7 @@ func (c *Comparison) Page(recorded result.Table) (view.Page, error) {
 	}
 	page.Intro += " Each WLL model is decoded twice: word by word, as in the lecture, and by the best legal sequence, which is the default."
 	illegal, err := c.illegalTags()
-	page.Sections = slices.Insert(page.Sections, 1, illegal)
+	page.Sections = slices.Insert(page.Sections, 2, illegal)
 	return page, err
 }
 

@@ -4,7 +4,7 @@ package report
 // and name lessons by their files.
 type topic struct{ title, about, lessons, presets, tables string }
 
-// A lecture is one part of the index.
+// A lecture is one part of the page of contents.
 type lecture struct {
 	title, about string
 	topics       []topic

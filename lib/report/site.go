@@ -18,7 +18,10 @@ import (
 	"github.com/trellis/trellis/lib/view"
 )
 
-const homePage = "index.html"
+const (
+	homePage     = "index.html"
+	contentsPage = "contents.html"
+)
 
 // A site is the report of the recorded results while it is being written.
 type site struct {
@@ -29,8 +32,8 @@ type site struct {
 	lessons  map[string]string // their files, by name
 }
 
-// WriteSite writes the recorded results into a folder, as pages that open offline: index.html, which maps the lectures
-// to lessons, presets and tables; a page of results and a page of errors for each table; and the lessons in the folder
+// WriteSite writes the recorded results into a folder, as pages that open offline: index.html, with the lectures' claims;
+// contents.html, which maps the lectures to lessons, presets and tables; each table's results and errors; and the lessons in the folder
 // notebooks, unless that is "".
 func WriteSite(ctx context.Context, dir string, tables []study.Table, notebooks string) error {
 	s := site{Site: view.Site{Dir: dir}, tables: tables, presets: preset.List(), lessons: map[string]string{}}
@@ -62,10 +65,15 @@ func (s site) write(ctx context.Context) error {
 		group.Go(func() error { return s.writeLesson(ctx, name) })
 	}
 	group.Go(func() error { return s.WritePage(ctx, "presets", s.presetsPage()) })
+	group.Go(func() error { return s.WritePage(ctx, "contents", s.contents()) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return s.WritePage(ctx, "index", s.index())
+	index, err := s.claimsPage()
+	if err != nil {
+		return err
+	}
+	return s.WritePage(ctx, "index", index)
 }
 
 // indexed reports whether some topic has name in one of its lists.
@@ -75,8 +83,9 @@ func indexed(name string, list func(topic) string) bool {
 	})
 }
 
-func (s site) index() view.Page {
+func (s site) contents() view.Page {
 	page := view.Page{
+		Home:  homePage,
 		Title: "Two lectures on neural structured prediction",
 		Intro: "Each section and table of the lectures, with the lesson that teaches it, the presets that build it and the results that test it. " +
 			"A name without a link is not part of this report.",

@@ -21,7 +21,7 @@ func (s site) writeLesson(ctx context.Context, name string) error {
 		return err
 	}
 	options := export.Options{Title: name, Dir: filepath.Dir(path), Home: homePage, Around: s.around(name)}
-	options.Pages = map[string]string{"README.md": homePage}
+	options.Pages = map[string]string{"README.md": contentsPage}
 	for other := range s.lessons {
 		options.Pages[other+".ipynb"] = s.lessonTarget(other)
 	}
@@ -39,7 +39,7 @@ func (s site) around(lesson string) view.View {
 	if i > 0 {
 		near = append(near, view.Link{Text: "← " + names[i-1], Target: s.lessonTarget(names[i-1])})
 	}
-	near = append(near, view.Link{Text: "all of them", Target: homePage})
+	near = append(near, view.Link{Text: "all of them", Target: contentsPage})
 	if i+1 < len(names) {
 		near = append(near, view.Link{Text: names[i+1] + " →", Target: s.lessonTarget(names[i+1])})
 	}

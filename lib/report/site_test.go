@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"github.com/trellis/trellis/experiments"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
+	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/notebook/ipynb"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
@@ -70,13 +72,16 @@ func TestTheSiteLinksOnlyWhatExistsAndQuotesOnlyOpenCorpora(t *testing.T) {
 			}
 		}
 	}
-	for _, want := range []string{"00-start-here.html", "presets.html", "taggers.html", "taggers-errors.html", "tables/taggers.tex", "index.html"} {
+	for _, want := range []string{"00-start-here.html", "presets.html", "taggers.html", "taggers-errors.html", "tables/taggers.tex", "index.html", "contents.html"} {
 		if !slices.Contains(targets, want) {
 			t.Errorf("nothing leads to %s", want)
 		}
 	}
-	if index := read("index.html"); !strings.Contains(index, "<span>biaffine</span>") {
+	if index := read("contents.html"); !strings.Contains(index, "<span>biaffine</span>") {
 		t.Error("the index does not name what it cannot link")
+	}
+	if lesson := read("00-start-here.html"); !strings.Contains(lesson, `href="index.html"`) || !strings.Contains(lesson, `href="contents.html"`) {
+		t.Error("a lesson does not lead home")
 	}
 	page := read("taggers-errors.html")
 	if !strings.Contains(page, "quotable") || !strings.Contains(page, "CC BY-SA") || strings.Contains(page, "licensed") || !strings.Contains(page, "without sentences: Old") {
@@ -115,5 +120,52 @@ func TestWithoutTheCorpusTheComparisonUsesToy(t *testing.T) {
 	var log strings.Builder
 	if c := must(CorpusOrToy(t.Context(), &log)); !c.Synthetic || !strings.Contains(log.String(), "not a directory") {
 		t.Errorf("got %s, after %q", c.Name, log.String())
+	}
+}
+
+func TestATableWithNothingToQuoteHasNoPageOfErrors(t *testing.T) {
+	table := study.Table{Name: "chunks", Columns: []study.Column{{Corpus: "conll2000"}}, Rows: []study.Row{{Cells: []study.Cell{{Trial: study.Run(1, "window")}}}}}
+	s := site{Site: view.Site{Dir: t.TempDir()}, tables: []study.Table{table}}
+	s.recorded = study.Figures{table.Key(0, 0): {Runs: []result.Run{{Mistakes: make([]result.Mistake, 1)}}}}
+	must(0, s.write(t.Context()))
+	for _, page := range must(filepath.Glob(filepath.Join(s.Dir, "*.html"))) {
+		if strings.Contains(page+string(must(os.ReadFile(page))), "-errors.html") {
+			t.Errorf("%s is a page of errors, or leads to one", page)
+		}
+	}
+}
+
+func TestEveryClaimOfTheLecturesIsTestedByATable(t *testing.T) {
+	for _, part := range theses {
+		for _, thesis := range part.all {
+			for _, test := range thesis.tests {
+				if !slices.ContainsFunc(must(experiments.Find(test.table)).Claims, test.names) {
+					t.Errorf("%s: no claim is %+v", thesis.text, test)
+				}
+			}
+		}
+	}
+	s := site{tables: experiments.Tables(), recorded: recorded()}
+	f, _, err := s.findingsOn(thesis{tests: []test{{"collobert", "sll", "wll", "Chunks"}}})
+	if err != nil || len(f.tested) != 1 || fmt.Sprintf("%.2f", *f.tested[0].Published) != "1.20" || f.tested[0].Verdict == metric.NoVerdict || f.tested[0].Confounds == nil {
+		t.Errorf("got %+v, and %v", f, err)
+	}
+}
+
+func TestTheComparisonGivesAVerdictOnlyWithSeveralSeeds(t *testing.T) {
+	scoring := func(correct int) metric.Tally {
+		return metric.Tally{Measure: metric.F1, Sentences: slices.Repeat([]metric.Counts{{Correct: correct, Gold: 4, Predicted: 4}}, 30)}
+	}
+	of := func(correct int) *model.Model { return &model.Model{Run: result.Run{TestCounts: scoring(correct)}} }
+	var scores lossTallies
+	for _, want := range []string{
+		"alike +0.00 none: one seed window: constraints help WLL +25.00 none: one seed",
+		"cannot tell window: constraints help WLL +25.00 +25.00 to +25.00 holds",
+	} {
+		scores.add(networks{wordByWord: of(2), wll: of(3), sll: of(3)})
+		c := Comparison{seeds: len(scores.sll), claims: must(scores.claims("window"))}
+		if got := strings.Join(strings.Fields(c.Gains().String()), " "); !strings.Contains(got, want) {
+			t.Errorf("got %s", got)
+		}
 	}
 }

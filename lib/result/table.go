@@ -6,16 +6,17 @@ import "github.com/trellis/trellis/lib/metric"
 type Table struct {
 	FormatVersion int `json:"format_version"`
 
-	Name    string   `json:"name"`    // such as "wll-vs-sll"
-	Title   string   `json:"title"`   // the question that it answers
-	Source  string   `json:"source"`  // where the published figures come from
-	Columns []Column `json:"columns"` // each row has one cell for each
-	Rows    []Row    `json:"rows"`
-	Paired  bool     `json:"paired,omitzero"` // it is about the change from each earlier row to the last
-	Folds   int      `json:"folds,omitzero"`  // of cross-validation; a figure then has a run for each fold and seed
-	Varies  []string `json:"varies,omitzero"` // the settings in which a column's rows differ; "preset" stands for a whole model
-	Claims  []Claim  `json:"claims,omitzero"`
-	Notes   []string `json:"notes,omitzero"` // departures from the papers, and the like
+	Name     string   `json:"name"`    // such as "wll-vs-sll"
+	Title    string   `json:"title"`   // the question that it answers
+	Source   string   `json:"source"`  // where the published figures come from
+	Columns  []Column `json:"columns"` // each row has one cell for each
+	Rows     []Row    `json:"rows"`
+	Paired   bool     `json:"paired,omitzero"` // it is about the change from each earlier row to the last
+	Folds    int      `json:"folds,omitzero"`  // of cross-validation; a figure then has a run for each fold and seed
+	Varies   []string `json:"varies,omitzero"` // the settings in which a column's rows differ; "preset" stands for a whole model
+	Claims   []Claim  `json:"claims,omitzero"`
+	Untested []string `json:"untested,omitzero"` // the claims that lack a recorded figure
+	Notes    []string `json:"notes,omitzero"`    // departures from the papers, and the like
 }
 
 // A Column is one score on one corpus.
@@ -71,6 +72,8 @@ type Claim struct {
 	Yours bool   `json:"yours"` // tested on the user's own runs, not the recorded ones
 	metric.Gain
 
-	// Confounds are what else differs between the two rows, besides what the claim is about, as in "steps 6000 against 3000".
+	Published *float64 `json:"published_gain,omitzero"` // if both rows have a published figure
+
+	// Confounds are what else differs between the two rows, besides what the claim is about, as in "steps=6000 against 3000".
 	Confounds []string `json:"confounds,omitzero"`
 }

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,9 +61,15 @@ func (e Experiment) shares() []float64 {
 	return slices.Sorted(slices.Values(e.Shares))
 }
 
-// table is the experiment's plan for a corpus, and the settings of each row.
-func (e Experiment) table(c *corpus.Corpus, seeds int) (t Table, settings [][]string) {
-	t = Table{Name: "experiment", Title: strings.Join(e.Presets, ", ") + " on " + c.Name, folds: e.Folds, own: true}
+// Table is the experiment on a corpus, as a table that [Runner.Run] takes.
+func (e Experiment) Table(c *corpus.Corpus) (t Table, err error) {
+	if err := e.Check(); err != nil {
+		return t, err
+	}
+	t = Table{Name: "experiment", Title: strings.Join(e.Presets, ", ") + " on " + c.Name, Varies: e.varies()}
+	if t.splits, err = e.splits(c); err != nil {
+		return t, err
+	}
 	for _, share := range e.shares() {
 		column := Column{Name: "All the data", Corpus: c.Name, Task: c.Task}
 		if share < 1 {
@@ -76,21 +81,39 @@ func (e Experiment) table(c *corpus.Corpus, seeds int) (t Table, settings [][]st
 	for _, preset := range e.Presets {
 		for _, point := range e.grid(preset).points() {
 			name := strings.Join(append([]string{preset}, point...), " ")
-			cell := Cell{Trial: Trial{preset, strings.Join(point, " "), seeds}}
+			cell := Cell{Trial: Trial{preset, strings.Join(point, " "), 1}, exact: slices.Concat(e.Settings, point)}
 			t.Rows = append(t.Rows, Row{Name: name, Cells: slices.Repeat([]Cell{cell}, len(t.Columns))})
-			settings = append(settings, slices.Concat(e.Settings, point))
 		}
 	}
 	baseline := t.Rows[0].Name
 	for _, column := range t.Columns {
 		for _, row := range t.Rows[1:] {
-			t.Claims = append(t.Claims, Claim{Text: row.Name + " beats " + baseline, Column: column.Name, Better: row.Name, Worse: baseline})
+			claim := Claim{Text: row.Name + " beats " + baseline, Column: column.Name, Better: row.Name, Worse: baseline}
+			if row.Cells[0].Preset != e.Presets[0] { // Within a preset, the rows' names have all that differs.
+				claim.About = t.Varies
+			}
+			t.Claims = append(t.Claims, claim)
 		}
 	}
 	if len(e.Settings) > 0 {
 		t.Notes = append(t.Notes, "Every run has "+strings.Join(e.Settings, " ")+".")
 	}
-	return t, settings
+	if e.Folds > 0 {
+		t.Notes = append(t.Notes, c.Name+": "+t.splits[0].Notes[0]+".")
+	}
+	return t, nil
+}
+
+// varies has the keys of the settings that the experiment varies.
+func (e Experiment) varies() string {
+	var keys []string
+	if len(e.Presets) > 1 {
+		keys = append(keys, "preset")
+	}
+	for _, axis := range e.Axes {
+		keys = append(keys, strings.ToLower(axis.Key))
+	}
+	return strings.Join(keys, " ")
 }
 
 // splits gives the corpus of each fold, or else the corpus itself.
@@ -107,51 +130,9 @@ func (e Experiment) splits(c *corpus.Corpus) ([]*corpus.Corpus, error) {
 // Compare trains what the store lacks of an experiment, and gives its table, with each row tested against the first.
 // A cell whose runs fail is left empty, with a note; if all fail, so does Compare.
 func (r *Runner) Compare(ctx context.Context, e Experiment, c *corpus.Corpus) (result.Table, error) {
-	if err := e.Check(); err != nil {
-		return result.Table{}, err
-	}
-	splits, err := e.splits(c)
+	t, err := e.Table(c)
 	if err != nil {
 		return result.Table{}, err
 	}
-	seeds := cmp.Or(r.Seeds, 1)
-	t, settings := e.table(c, seeds)
-	t.Notes = append(t.Notes, fmt.Sprintf("The runs are at the %s profile.", r.Profile))
-	if e.Folds > 0 {
-		t.Notes = append(t.Notes, c.Name+": "+splits[0].Notes[0]+".")
-	}
-	var tasks []task
-	for column, share := range e.shares() {
-		for _, split := range splits {
-			part := split.Share(share)
-			for row := range t.Rows {
-				tasks = append(tasks, task{Key: t.Key(row, column), given: &inputs{settings: settings[row], corpus: part}, seeds: seeds})
-			}
-		}
-	}
-	runs := map[Key][]result.Run{} // fold by fold, and in each seed by seed
-	var failure error
-	err = r.perform(ctx, tasks, func(done task, own []result.Run, err error) error {
-		runs[done.Key] = append(runs[done.Key], own...)
-		if err != nil {
-			t.Notes = append(t.Notes, fmt.Sprintf("%s: %v.", done, err))
-		}
-		if !errors.Is(err, errNotStored) {
-			failure = cmp.Or(failure, err)
-		}
-		return nil
-	})
-	if err != nil {
-		return result.Table{}, err
-	}
-	figures := Figures{}
-	for key, own := range runs {
-		if len(own) == len(splits)*seeds {
-			figures[key] = result.FigureOf(own...)
-		}
-	}
-	if len(figures) == 0 && failure != nil {
-		return result.Table{}, fmt.Errorf("every cell failed; the first with: %w", failure)
-	}
-	return t.Fill(nil, figures)
+	return r.Run(ctx, t)
 }

@@ -33,6 +33,12 @@ func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
 		t.Error("a new run is taken for one of the first release")
 	}
 
+	table.Rows[1].Cells[0].Trial = trained.Then("min-risk=true " + Diagnose)
+	shown = must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))
+	if risk := shown.Rows[1].Cells[0].Yours.Runs[0]; !risk.Started.Equal(mst.Started) || risk.Diagnosis.Illegal != 0 || risk.Diagnosis == mst.Diagnosis {
+		t.Errorf("by minimum risk it has %v and %+v", risk.Test, risk.Diagnosis)
+	}
+
 	table.Rows[1].Cells[0].Trial = Run(1, trained.Preset, trained.Settings, "loss=hinge").Then(Diagnose)
 	shown = must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))
 	text.Reset()

@@ -15,9 +15,9 @@ func (t Table) plan(r, c int) *result.Plan {
 	if cell.Preset == "" {
 		return nil
 	}
-	training, decoding := phases(cell.Settings)
+	training, decoding := cell.phases()
 	plan := &result.Plan{Preset: cell.Preset, Changes: training, Decoding: slices.DeleteFunc(decoding, isMeasurement)}
-	if t.own { // Its profile may be any, and with that the preset's own values.
+	if t.own() { // Its profile may be any, and with that the preset's own values.
 		return plan
 	}
 	if p, err := preset.Find(cell.Preset); err == nil {

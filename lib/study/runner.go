@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/result"
-	"github.com/trellis/trellis/reports"
 )
 
 // A Runner trains the cells of tables and the points of sweeps, through the user's store.
@@ -24,7 +22,7 @@ type Runner struct {
 	Dispatch
 
 	// Record is the project's reports folder, if the figures are to be written there.
-	// Cells that have a recorded figure are then left alone, unless Again is set.
+	// Cells that have a recorded figure with enough seeds are then left alone, unless Again is set.
 	Record string
 	Again  bool
 	Tables []Table // all the project's, since a figure is recorded with the first table that shows it
@@ -33,56 +31,87 @@ type Runner struct {
 }
 
 // Run trains what the store lacks of a table, and gives the table with the user's figures beside the recorded ones.
-// A cell that fails does not stop the others, but Run then returns its error.
+// A cell that fails does not stop the others. Run then returns its error, unless the table is an experiment of which
+// some cell has a figure: that gets a note.
 func (r *Runner) Run(ctx context.Context, t Table) (result.Table, error) {
-	var folder fs.FS = reports.Files
-	if r.Record != "" {
-		if r.Profile != model.Standard {
-			return result.Table{}, errors.New("only runs at the standard profile are recorded")
-		}
-		if _, err := os.Stat(r.Record); err != nil {
-			return result.Table{}, fmt.Errorf("recording needs the project's reports folder, so run it at the top of a clone: %w", err)
-		}
-		folder = os.DirFS(r.Record)
-	}
-	recorded, err := readRecorded(folder)
+	recorded, err := r.recorded(t)
 	if err != nil {
 		return result.Table{}, err
 	}
-	yours, unfinished := Figures{}, 0
+	yours := Figures{}
+	runs := map[Key][]result.Run{} // fold by fold, and in each seed by seed
+	unfinished := map[Key]bool{}
 	var failures []error
-	err = r.perform(ctx, r.cells(t, recorded), func(cell task, runs []result.Run, err error) error {
+	err = r.perform(ctx, r.cells(t, recorded), func(cell task, own []result.Run, err error) error {
+		runs[cell.Key] = append(runs[cell.Key], own...)
 		switch {
 		case errors.Is(err, errNotStored):
-			unfinished++
+			unfinished[cell.Key] = true
 		case err != nil:
 			failures = append(failures, fmt.Errorf("%s: %w", cell, err))
-		case r.Record == "" || cell.column.Folder != "":
-			yours[cell.Key] = result.FigureOf(runs...)
+		case len(runs[cell.Key]) < t.folds()*cell.seeds:
+		case r.Record == "" || t.own() || cell.column.Folder != "":
+			yours[cell.Key] = result.FigureOf(runs[cell.Key]...)
 		default:
-			recorded[cell.Key] = result.FigureOf(runs...)
+			recorded[cell.Key] = result.FigureOf(own...)
 			return record(r.Record, r.Tables, cell.Key, recorded[cell.Key])
 		}
 		return nil
 	})
-	if err == nil && len(failures) > 1 {
-		err = fmt.Errorf("%d cells failed, and the store keeps the others; the first is %w", len(failures), failures[0])
-	}
-	if err = cmp.Or(err, errors.Join(failures...)); err != nil {
+	switch {
+	case err != nil:
 		return result.Table{}, err
+	case failures == nil || t.own() && len(yours) > 0:
+	case t.own():
+		return result.Table{}, fmt.Errorf("every cell failed; the first with: %w", failures[0])
+	case len(failures) > 1:
+		return result.Table{}, fmt.Errorf("%d cells failed, and the store keeps the others; the first is %w", len(failures), failures[0])
+	default:
+		return result.Table{}, failures[0]
 	}
-	if unfinished > 0 {
-		t.Notes = append([]string{fmt.Sprintf("Your store lacks runs for %d of this table's figures.", unfinished)}, t.Notes...)
-	}
-	if r.Profile != model.Standard {
-		t.Notes = append([]string{fmt.Sprintf("Your runs are at the %s profile; the recorded ones are at the standard profile.", r.Profile)}, t.Notes...)
-	}
+	t.Notes = slices.Concat(r.notes(t, len(unfinished), failures), t.Notes)
 	return t.Fill(recorded, yours)
 }
 
-// cells lists a table's distinct cells, column by column.
+// recorded gives the figures that go beside the user's: when recording, those of the reports folder as it is now.
+func (r *Runner) recorded(t Table) (Figures, error) {
+	switch {
+	case t.own():
+		return nil, nil
+	case r.Record == "":
+		return Recorded()
+	case r.Profile != model.Standard:
+		return nil, errors.New("only runs at the standard profile are recorded")
+	}
+	if _, err := os.Stat(r.Record); err != nil {
+		return nil, fmt.Errorf("recording needs the project's reports folder, so run it at the top of a clone: %w", err)
+	}
+	return readRecorded(os.DirFS(r.Record))
+}
+
+// notes tell of the profile, and of the figures that are missing.
+func (r *Runner) notes(t Table, unfinished int, failures []error) (notes []string) {
+	if t.own() {
+		notes = append(notes, fmt.Sprintf("The runs are at the %s profile.", r.Profile))
+	} else if r.Profile != model.Standard {
+		notes = append(notes, fmt.Sprintf("Your runs are at the %s profile; the recorded ones are at the standard profile.", r.Profile))
+	}
+	if unfinished > 0 {
+		notes = append(notes, fmt.Sprintf("Your store lacks runs for %d of this table's figures.", unfinished))
+	}
+	for _, failure := range failures {
+		notes = append(notes, failure.Error()+".")
+	}
+	return notes
+}
+
+// cells lists a table's distinct cells, column by column, and in an experiment once for each fold.
 func (r *Runner) cells(t Table, recorded Figures) (tasks []task) {
 	for c, column := range t.Columns {
+		var parts []*corpus.Corpus
+		for _, split := range t.splits {
+			parts = append(parts, split.Share(cmp.Or(column.share, 1)))
+		}
 		for i, row := range t.Rows {
 			k := t.Key(i, c)
 			if k.preset == "" || slices.ContainsFunc(tasks, func(t task) bool { return t.Key == k }) {
@@ -90,9 +119,17 @@ func (r *Runner) cells(t Table, recorded Figures) (tasks []task) {
 			}
 			cell := task{Key: k, column: column, seeds: cmp.Or(r.Seeds, row.Cells[c].Seeds)}
 			if twin := recorded[k]; twin != nil && r.Profile == model.Standard {
-				cell.seconds, cell.skipped = twin.Seconds, r.Record != "" && !r.Again
+				cell.seconds = twin.Seconds
+				cell.seeds = cmp.Or(r.Seeds, max(cell.seeds, len(twin.Runs)))
+				cell.skipped = r.Record != "" && !r.Again && len(twin.Runs) >= cell.seeds
 			}
-			tasks = append(tasks, cell)
+			if !t.own() {
+				tasks = append(tasks, cell)
+			}
+			for _, part := range parts {
+				cell.given = &inputs{settings: row.Cells[c].exact, corpus: part}
+				tasks = append(tasks, cell)
+			}
 		}
 	}
 	return tasks

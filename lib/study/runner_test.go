@@ -49,7 +49,7 @@ func TestAnOwnersCorpusGetsItsOwnColumn(t *testing.T) {
 			{"trained", "", []Cell{{Published: 89, Trial: Run(2, "linear-crf", "loss=wll epochs=2")}}},
 			{"untrained", "", []Cell{{Trial: Run(2, "linear-crf", "loss=wll epochs=1 rate=0")}}},
 		},
-		Claims: []Claim{{"training helps", "Entities", "trained", "untrained"}, {"training harms", "Entities", "untrained", "trained"}},
+		Claims: []Claim{{"training helps", "Entities", "trained", "untrained", "rate"}, {"training harms", "Entities", "untrained", "trained", "rate"}},
 	}.WithCorpus("conll2003", dir))
 	var log strings.Builder
 	runner := Runner{Profile: model.Quick, Log: &log}
@@ -65,6 +65,9 @@ func TestAnOwnersCorpusGetsItsOwnColumn(t *testing.T) {
 	}
 	if !slices.Equal(verdicts, []metric.Verdict{metric.Holds, metric.Reversed, metric.Holds, metric.Reversed}) {
 		t.Errorf("got %+v", shown.Claims)
+	}
+	if got := shown.Claims[0].Confounds; !slices.Equal(got, []string{"epochs=2 against 1"}) {
+		t.Errorf("besides the rate, the rows differ in %q", got)
 	}
 	log.Reset()
 	if must(runner.Run(t.Context(), table)); !strings.Contains(log.String(), "0 of 8 runs") || strings.Contains(log.String(), "Training") {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/metric"
@@ -67,79 +68,59 @@ func (t Table) Show() (result.Table, error) {
 }
 
 // Fill gives the table with its published figures and with these, and tests its claims on each set.
-func (t Table) Fill(recorded, yours Figures) (result.Table, error) {
-	out := result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.Source, Paired: t.Paired, Folds: t.folds, Notes: slices.Clone(t.Notes)}
-	for _, c := range t.Columns {
-		out.Columns = append(out.Columns, result.Column{
+func (t Table) Fill(recorded, yours Figures) (out result.Table, err error) {
+	out = result.Table{FormatVersion: result.FormatVersion, Name: t.Name, Title: t.Title, Source: t.Source, Paired: t.Paired}
+	out.Varies = strings.Fields(t.Varies)
+	out.Notes = slices.Concat(t.Notes, t.recordNotes(recorded))
+	if t.folds() > 1 {
+		out.Folds = t.folds()
+	}
+	for i, c := range t.Columns {
+		column := result.Column{
 			Name: c.Name, Measure: c.measure(), Corpus: c.Corpus, Share: c.share, Synthetic: c.Corpus == "toy",
 			PublishedOn: cmp.Or(c.PublishedOn, c.Corpus), StandIn: c.PublishedOn != "",
-		})
-		if c.Every > 0 {
-			out.Columns[len(out.Columns)-1].Share = 1 / float64(c.Every)
 		}
+		if c.Every > 0 {
+			column.Share = 1 / float64(c.Every)
+		}
+		if column.Shared, err = t.shared(i); err != nil {
+			return out, err
+		}
+		out.Columns = append(out.Columns, column)
 	}
-	unrecorded := false
-	early := false
 	for r, row := range t.Rows {
 		line := result.Row{Name: row.Name, Label: row.Label}
 		for c, cell := range row.Cells {
-			filled := result.Cell{Recorded: t.Columns[c].read(recorded[t.Key(r, c)]), Yours: t.Columns[c].read(yours[t.Key(r, c)])}
-			filled.Plan = t.plan(r, c)
-			filled.Apart = cell.Apart
+			filled := result.Cell{Plan: t.plan(r, c), Apart: cell.Apart}
+			filled.Recorded = t.Columns[c].read(recorded[t.Key(r, c)])
+			filled.Yours = t.Columns[c].read(yours[t.Key(r, c)])
 			if cell.Published != 0 {
 				filled.Published = &cell.Published
 			}
-			unrecorded = unrecorded || cell.Preset != "" && filled.Recorded == nil && t.Columns[c].Folder == ""
-			early = early || filled.Recorded != nil && slices.ContainsFunc(filled.Recorded.Runs, isFirstRelease)
 			line.Cells = append(line.Cells, filled)
 		}
 		out.Rows = append(out.Rows, line)
 	}
+	out.Claims, out.Untested, err = t.judgeAll(recorded, yours)
+	return out, err
+}
+
+// recordNotes say how the table's recorded runs differ from a user's, and whether it lacks some.
+func (t Table) recordNotes(recorded Figures) (notes []string) {
+	unrecorded := false
+	early := false
+	for r, row := range t.Rows {
+		for c, cell := range row.Cells {
+			figure := recorded[t.Key(r, c)]
+			unrecorded = unrecorded || cell.Preset != "" && figure == nil && t.Columns[c].Folder == ""
+			early = early || figure != nil && slices.ContainsFunc(figure.Runs, isFirstRelease)
+		}
+	}
 	if early {
-		out.Notes = append(out.Notes, firstReleaseNote)
+		notes = append(notes, firstReleaseNote)
 	}
-	if unrecorded && !t.own {
-		out.Notes = append(out.Notes, "Some of this table's runs have not been recorded: `trellis table "+t.Name+" --run` trains them.")
+	if unrecorded && !t.own() {
+		notes = append(notes, "Some of this table's runs have not been recorded: `trellis table "+t.Name+" --run` trains them.")
 	}
-	for i, among := range []Figures{recorded, yours} {
-		for _, claim := range t.Claims {
-			tested, ok, err := t.test(claim, among)
-			if err != nil {
-				return out, err
-			}
-			if tested.Yours = i == 1; ok {
-				out.Claims = append(out.Claims, tested)
-			}
-		}
-	}
-	return out, nil
-}
-
-// test gives a claim its gain and verdict, if both its figures exist.
-func (t Table) test(claim Claim, among Figures) (tested result.Claim, ok bool, err error) {
-	c := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == claim.Column })
-	var sides [2][]metric.Tally
-	for side, name := range []string{claim.Better, claim.Worse} {
-		r := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Name == name })
-		if r < 0 || c < 0 || among[t.Key(r, c)] == nil {
-			return tested, false, nil
-		}
-		sides[side] = talliesBySeed(among[t.Key(r, c)].Runs, max(t.folds, 1))
-	}
-	if tested.Text = claim.Text; len(t.Columns) > 1 {
-		tested.Text = claim.Column + ": " + claim.Text
-	}
-	tested.Gain, err = metric.GainOf(sides[0], sides[1])
-	return tested, err == nil, err
-}
-
-// talliesBySeed joins the test sets of each seed's runs, which come fold by fold.
-func talliesBySeed(runs []result.Run, folds int) []metric.Tally {
-	tallies := make([]metric.Tally, len(runs)/folds)
-	for i, run := range runs {
-		own := &tallies[i%len(tallies)]
-		own.Measure = run.TestCounts.Measure
-		own.Sentences = append(own.Sentences, run.TestCounts.Sentences...)
-	}
-	return tallies
+	return notes
 }

@@ -1,8 +1,8 @@
 // Package study makes many runs, and compares them: the cells of a results table, or the points of a sweep.
 //
 // [Table.Show] gives a table with its recorded figures, [Runner.Run] trains what the user's store lacks of one, and
-// [Runner.Sweep] does so for a grid of settings. [Runner.Compare] makes the table of a user's own [Experiment].
-// Runs go through the store, so tables share them and an interrupted
+// [Runner.Sweep] does so for a grid of settings. [Runner.Compare] makes a table of a user's own [Experiment],
+// and runs that. Runs go through the store, so tables share them and an interrupted
 // table resumes. A [Dispatch] spreads them over processes, or over a Slurm cluster.
 package study
 
@@ -25,12 +25,21 @@ type Table struct {
 	Notes   []string
 	Paired  bool // see result.Table
 
+	// The design: the keys of settings, separated by spaces. See [Table.Check].
+	Varies string // those in which the rows of a column differ; "preset" stands for a whole model
+	Shares string // those that they have in common, and that the page shows
+
 	narrowed bool // some of its columns were left out
 
 	// Of an Experiment.
-	own   bool // it has no recorded figures
-	folds int
+	splits []*corpus.Corpus // its corpus, or that of each fold
 }
+
+// own reports whether the table is a user's experiment, which has no recorded figures.
+func (t Table) own() bool { return t.splits != nil }
+
+// folds is the number of runs that a cell has for each seed.
+func (t Table) folds() int { return max(len(t.splits), 1) }
 
 // A Column is one task on one corpus.
 type Column struct {
@@ -59,6 +68,19 @@ type Cell struct {
 
 	// Apart says why the cell is not ranked with the rest of its column, as in "gold tags".
 	Apart string
+
+	exact []string // the settings of an Experiment's cell, whose values may hold spaces
+}
+
+// GoldTags is the reason for setting apart a cell that reads gold parts of speech.
+const GoldTags = "gold tags"
+
+// phases gives the cell's settings of training, and those of decoding.
+func (c Cell) phases() (training, decoding []string) {
+	if c.exact != nil {
+		return slices.Clone(c.exact), nil
+	}
+	return phases(c.Settings)
 }
 
 // A Trial is a preset with settings, and how many seeds it is run with.
@@ -96,7 +118,12 @@ func phases(settings string) (training, decoding []string) {
 }
 
 // A Claim says that one row beats another in a column.
-type Claim struct{ Text, Column, Better, Worse string }
+type Claim struct {
+	Text, Column, Better, Worse string
+
+	// About has the keys of the settings that it credits with the gain, separated by spaces. Its table names any other difference.
+	About string
+}
 
 // Only is the table with just the named rows, and the claims about them.
 func (t Table) Only(rows []string) (Table, error) {

@@ -18,7 +18,7 @@ import (
 type task struct {
 	Key
 	column  Column
-	given   *inputs // a sweep's; those of a cell follow from its settings and column
+	given   *inputs // a sweep's or an experiment's; those of another cell follow from its settings and column
 	seeds   int
 	seconds float64 // that a run is expected to take; 0 if unknown
 	skipped bool    // it is not wanted this time, but its runs keep their numbers

@@ -35,6 +35,7 @@ type grid struct {
 type cell struct {
 	Text, Note string // the note is smaller: under a heading, or after a figure
 	Strong     bool
+	Unbroken   bool // it is kept on one line
 }
 
 func (c cell) String() string { return strings.TrimSpace(c.Text + " " + c.Note) }

@@ -33,7 +33,7 @@ func latexCode(code string) string {
 const (
 	lineWidth   = 345.0
 	columnGap   = 6.0 // twice \tabcolsep
-	linesAPiece = 44  // a page has 57
+	linesAPiece = 48  // a page has 57
 )
 
 // latexTable gives each column a share of the line, in which its text wraps, and cuts a long table into pieces that fit a page.
@@ -115,7 +115,7 @@ func columnWidths(g grid) []float64 {
 	for _, row := range g.Rows {
 		for i, c := range row {
 			wanted[i] = max(wanted[i], least[i], textWidth(c.String())+columnGap)
-			if g.numeric[i] { // A figure stays on the line of its spread.
+			if g.numeric[i] || c.Unbroken { // A figure stays on the line of its spread.
 				least[i] = wanted[i]
 			}
 		}

@@ -25,6 +25,15 @@ func Topic(title, text string, views ...View) View {
 	}{title, text, body.html}, title+"\n"+text+"\n"+body.text))
 }
 
+// Finding is like a [Topic], but its views have the whole width, below its prose.
+func Finding(title, text string, views ...View) View {
+	body := Stack(views...)
+	return body.within(render("finding", struct {
+		Title, Text string
+		Body        template.HTML
+	}{title, text, body.html}, title+"\n"+text+"\n"+body.text))
+}
+
 // Fold hides views under a summary line, until the reader opens it.
 func Fold(summary string, views ...View) View {
 	body := Stack(views...)

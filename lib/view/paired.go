@@ -62,15 +62,7 @@ func pairedGrids(t result.Table) (grids []grid) {
 			g.addColumn(heading, func(row int) cell { return fromTo(of(c.pairs[row].before), of(c.pairs[row].after)) })
 		}
 		both(cell{Text: "Score"}, func(f *result.Figure) string { return score(f.Mean) })
-		g.addColumn(cell{Text: "Gain"}, func(row int) cell { return cell{Text: fmt.Sprintf("%+.2f", c.pairs[row].gain())} })
-		for _, m := range diagnoses {
-			both(cell{Text: m.heading, Note: m.unit}, func(f *result.Figure) string {
-				if mean, taken := m.mean(f); taken {
-					return fmt.Sprintf("%.1f", mean)
-				}
-				return ""
-			})
-		}
+		g.addColumn(cell{Text: "Gain"}, func(row int) cell { return cell{Text: signed(c.pairs[row].gain())} })
 		g.addColumn(cell{Text: "Steps", Note: "planned"}, func(row int) cell {
 			before := shownAs(grouped, steps(c.pairs[row].before))
 			after := shownAs(grouped, steps(c.pairs[row].after))
@@ -80,6 +72,18 @@ func pairedGrids(t result.Table) (grids []grid) {
 			return fromTo(before, after)
 		})
 		both(cell{Text: "Time", Note: "a run"}, func(f *result.Figure) string { return shownAs(duration, c.timed.seconds(f)) })
+		costs := len(g.Header)
+		for _, m := range diagnoses {
+			both(cell{Text: m.heading, Note: m.unit}, func(f *result.Figure) string {
+				if mean, taken := m.mean(f); taken {
+					return fmt.Sprintf("%.1f", mean)
+				}
+				return ""
+			})
+		}
+		if costs < len(g.Header) {
+			g.seam = costs
+		}
 		if c.lacking != nil {
 			g.Caption = "Planned, but with no figures yet: " + strings.Join(slices.Compact(c.lacking), "; ") + "."
 		}
@@ -92,7 +96,7 @@ func fromTo(before, after string) cell {
 	if before == "" && after == "" {
 		return cell{Text: missing}
 	}
-	return cell{Text: cmp.Or(before, missing) + " → " + cmp.Or(after, missing)}
+	return cell{Text: cmp.Or(before, missing) + " → " + cmp.Or(after, missing), Unbroken: true}
 }
 
 // A diagnosis is one of the measures of a result.Diagnosis.

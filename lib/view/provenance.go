@@ -30,6 +30,9 @@ func provenance(t result.Table) View {
 				}
 			}
 		}
+		if len(common) > 0 {
+			common[0] = "All its runs: " + common[0]
+		}
 		if recipes != nil {
 			views = append(views, Titled(column.Name+": "+column.Measure+" on "+ourCorpus(column), note(sentences(common)), Stack(recipes...)))
 		}

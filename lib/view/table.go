@@ -30,9 +30,7 @@ func Table(t result.Table) View {
 	if hasSeeds(t) {
 		views = append(views, note("A tick beside a dot is the score of one seed."))
 	}
-	if len(t.Claims) > 0 {
-		views = append(views, claimGrid(t).view())
-	}
+	views = append(views, Claims(t.Claims, t.Untested...))
 	for _, n := range tableNotes(t) {
 		views = append(views, remark(n))
 	}
@@ -112,11 +110,7 @@ func columnGrid(t result.Table, column int) grid {
 	}
 	var own []result.Cell
 	for _, row := range plannedRows(t, column) {
-		label := cell{Text: rowLabel(row)}
-		if apart := row.Cells[column].Apart; apart != "" {
-			label.Note = "(not ranked: " + apart + ")"
-		}
-		g.Rows = append(g.Rows, []cell{label})
+		g.Rows = append(g.Rows, []cell{{Text: rowLabel(row), Note: apartNote(row.Cells[column])}})
 		own = append(own, row.Cells[column])
 	}
 	g.addColumn(cell{Text: "Published", Note: about.PublishedOn}, func(row int) cell {
@@ -136,6 +130,13 @@ func columnGrid(t result.Table, column int) grid {
 		g.Caption = "The ranked rows share `" + distinct(about.Shared, "`, `", result.Setting.String) + "`."
 	}
 	return g
+}
+
+func apartNote(c result.Cell) string {
+	if c.Apart == "" {
+		return ""
+	}
+	return "(not ranked: " + c.Apart + ")"
 }
 
 // addFigures adds the columns of one origin: the scores, and what they took.
@@ -204,7 +205,7 @@ func columnChart(t result.Table, column int) View {
 		if c.Published != nil {
 			figure = *c.Published
 		}
-		labels = append(labels, rowLabel(row))
+		labels = append(labels, strings.TrimSpace(rowLabel(row)+" "+apartNote(c)))
 		published.Values = append(published.Values, figure)
 		recorded.Values, yours.Values = append(recorded.Values, mean(c.Recorded)), append(yours.Values, mean(c.Yours))
 		samples[recorded.Name] = append(samples[recorded.Name], seedScores(about, c.Recorded))
@@ -239,27 +240,6 @@ func seedScores(c result.Column, f *result.Figure) (scores []float64) {
 	return scores
 }
 
-// claimGrid has a claim that changes more than one thing say so.
-func claimGrid(t result.Table) grid {
-	g := grid{Header: cells("Claim", "Verdict", "Gain", "95% interval", "Runs")}
-	for _, claim := range t.Claims {
-		runs := "ours"
-		if claim.Yours {
-			runs = "yours"
-		}
-		text := cell{Text: claim.Text, Note: confoundNote(claim)}
-		g.Rows = append(g.Rows, append([]cell{text}, cells(claim.Verdict.String(), fmt.Sprintf("%+.2f", claim.Mean), claim.Interval(), runs)...))
-	}
-	return g
-}
-
-func confoundNote(claim result.Claim) string {
-	if len(claim.Confounds) == 0 {
-		return ""
-	}
-	return "(also differs: " + strings.Join(claim.Confounds, "; ") + ")"
-}
-
 func tableNotes(t result.Table) (notes []string) {
 	if t.Source != "" {
 		notes = append(notes, "Published figures: "+strings.TrimSuffix(t.Source, ".")+".")
@@ -268,7 +248,7 @@ func tableNotes(t result.Table) (notes []string) {
 		notes = append(notes, "“Ours, recorded” are Trellis's own runs, which the project made and keeps in its folder `reports`.")
 	}
 	if len(t.Varies) > 0 {
-		notes = append(notes, "The rows are meant to differ in `"+strings.Join(t.Varies, "`, `")+"`. A claim whose rows differ in more than it is about says so.")
+		notes = append(notes, variesNote(t.Varies))
 	}
 	if t.Folds > 0 {
 		notes = append(notes, fmt.Sprintf("Figures are means of test scores over %d folds and all seeds, ± their standard deviation. A gain is over the sentences of all folds together.", t.Folds))
@@ -286,6 +266,14 @@ func tableNotes(t result.Table) (notes []string) {
 		notes = append(notes, syntheticWarning)
 	}
 	return append(notes, t.Notes...)
+}
+
+func variesNote(keys []string) string {
+	text := "The rows of a column vary in `" + strings.Join(keys, "`, `") + "`."
+	if slices.Contains(keys, "preset") {
+		text += " A preset brings its own features, layers, loss and optimiser."
+	}
+	return text + " Where a claim's two rows differ in more than it is about, it says so."
 }
 
 // hasSeeds reports whether any figure is a mean of several runs.

@@ -51,3 +51,14 @@ func TestBothTreesOfAMistakeAreNamedAndMarked(t *testing.T) {
 	v := view.Mistakes(result.Run{Task: corpus.Constituency, Mistakes: []result.Mistake{{Gold: tree("NP"), Predicted: tree("S")}}})
 	wantIn(t, v.String(), "Predicted: ✗ marks a wrong phrase. Tree: (✗ S", "Gold: ✗ marks a missed phrase. Tree: (✗ NP")
 }
+
+func TestAClaimSaysWhatElseDiffers(t *testing.T) {
+	table := oneColumn(result.Cell{Recorded: scoring(90)})
+	table.Varies = []string{"loss"}
+	table.Columns[0].Shared = []result.Setting{{Key: "batch", Value: "768"}}
+	table.Claims = []result.Claim{{Text: "it wins", Published: new(1.2), Confounds: []string{"steps=6000 against 3000"}}}
+	table.Untested = []string{"it wins at equal steps"}
+	for _, format := range []string{"text", "md", "tex", "html"} {
+		wantIn(t, written(t, table, format), "also differs: steps=6000 against 3000", "1.20", "not yet recorded: it wins at equal steps", "batch=768", "vary in")
+	}
+}

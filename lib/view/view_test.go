@@ -95,7 +95,7 @@ func TestCompareTakesRunsThatLackThings(t *testing.T) {
 func TestTableShowsEachFigureAndItsOrigin(t *testing.T) {
 	wantIn(t, strings.Join(strings.Fields(view.Table(sampleTable()).String()), " "),
 		"Window, WLL 89.13 89.40 ±0.12 3 6 48 s 89.30 1 6 46 s", "Window, SLL 81.47 – – – –", "uner-ewt, a stand-in",
-		"SLL beats WLL with the window network holds +1.20 +0.90 to +1.50 ours", "Dev is every 20th",
+		"SLL beats WLL with the window network +1.20 +0.90 to +1.50 holds", "Dev is every 20th",
 		"Ours, recorded", "Commit: a82febb.")
 }
 

@@ -55,18 +55,15 @@ var terminal = dialect{
 
 func writeDocument(w io.Writer, t result.Table, d dialect) error {
 	blocks := []string{d.heading(cmp.Or(t.Title, t.Name))}
-	for _, g := range figureGrids(t) {
-		if g.Rows == nil {
-			blocks = append(blocks, d.paragraph(g.Title))
-		} else {
+	for _, g := range append(figureGrids(t), claimGrid(t.Claims, t.Untested)) {
+		if g.Rows != nil {
 			blocks = append(blocks, d.table(g))
+		} else if g.Title != "" {
+			blocks = append(blocks, d.paragraph(g.Title))
 		}
 		if g.Caption != "" {
 			blocks = append(blocks, d.paragraph(g.Caption))
 		}
-	}
-	if len(t.Claims) > 0 {
-		blocks = append(blocks, d.table(claimGrid(t)))
 	}
 	var notes []string
 	for _, n := range tableNotes(t) {
