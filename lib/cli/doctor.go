@@ -41,6 +41,7 @@ func checks() []check {
 	return []check{
 		{"cache folder", true, func(context.Context) (string, error) { return cache.Check() }},
 		{"XLA", true, func(context.Context) (string, error) { return xla.Check() }},
+		{"GPU", false, checkGPU},
 		{"charts", false, installed(func(context.Context) error { return view.Check() })},
 		{"CoNLL-2000", false, checkCorpus},
 		{"Python", false, python.Find},
@@ -49,6 +50,14 @@ func checks() []check {
 		{"JupyterLab", false, installed(notebook.CheckJupyter)},
 		{"kernel", false, installed(notebook.CheckKernel)},
 	}
+}
+
+func checkGPU(context.Context) (string, error) {
+	found, err := xla.CheckGPU()
+	if errors.Is(err, xla.ErrNoCard) {
+		return "none, and none is needed", nil
+	}
+	return found, err
 }
 
 func checkCorpus(context.Context) (string, error) {

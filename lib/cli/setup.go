@@ -24,26 +24,35 @@ func setupCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			log := cmd.ErrOrStderr()
+			if gpu { // No mirror has it, and the mirror's kit would keep pip from its index.
+				if err := xla.InstallCUDA(cmd.Context(), log); err != nil {
+					return err
+				}
+			}
 			if err := kit.Use(os.Getenv("TRELLIS_MIRROR"), log); err != nil {
 				return err
 			}
 			if err := install(cmd.Context(), log, !noJupyter); err != nil {
 				return err
 			}
-			if gpu {
-				if err := xla.InstallCUDA(log); err != nil {
-					return err
-				}
+			if _, err := xla.FindCard(); gpu && err != nil {
+				fmt.Fprintln(cmd.OutOrStdout(), "Trellis is set up. It will run on the GPU of any machine that has one and shares this cache folder.")
+				return nil
 			}
 			device, err := xla.Open()
 			if err != nil {
 				return err
 			}
+			if gpu && device.Name != "cuda" {
+				if _, err := xla.CheckGPU(); err != nil {
+					return err
+				}
+			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Trellis is set up, and will run on the device %s.\n", device.Name)
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&gpu, "gpu", false, "also install the CUDA plugin (Linux on x86-64, with an NVIDIA driver)")
+	cmd.Flags().BoolVar(&gpu, "gpu", false, "also install the CUDA plugin (Linux on x86-64; a machine with no card, such as a login node, will do)")
 	cmd.Flags().BoolVar(&noJupyter, "no-jupyter", false, "leave out JupyterLab and the kernel, which only notebooks need")
 	return cmd
 }

@@ -140,7 +140,7 @@ func (s *SpanScorer) loop(p *Pass, h *Node, summary SpanSummary) *Node {
 			joined := join(lot, in[0], in[1])
 			d := Gradient(ReduceAllSum(Mul(top(lot, joined, in[2], in[3]), StopGradient(xla.At(in[5], t)))), joined, in[2], in[3])
 			return []*Node{
-				ScatterSum(sums[0], cells(lot, 0), d[0], false, false), ScatterSum(sums[1], cells(lot, 1), d[0], false, false),
+				xla.AddRows(sums[0], cells(lot, 0), d[0]), xla.AddRows(sums[1], cells(lot, 1), d[0]),
 				Add(sums[2], d[1]), Add(sums[3], d[2]),
 			}
 		})

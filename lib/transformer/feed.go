@@ -8,6 +8,7 @@ import (
 
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // A piece is one position of the transformer's input.
@@ -115,7 +116,7 @@ func (e *embedding) feed(b *nn.Batch, uses []nn.Use, grid train.Grid) {
 func (t *Transformer) pool(p *nn.Pass, h *Node, rows int) *Node {
 	size := h.Shape().Dim(-1)
 	weighted := Mul(Reshape(h, -1, size), p.Input(&t.weight))
-	return ScatterSum(Zeros(h.Graph(), shapes.Make(h.DType(), rows, size)), p.Input(&t.word), weighted, false, false)
+	return xla.AddRows(Zeros(h.Graph(), shapes.Make(h.DType(), rows, size)), p.Input(&t.word), weighted)
 }
 
 // packEvenly fills all lanes to about the same height. The padding is then at the bottom of the grid, where a CPU's

@@ -2,8 +2,8 @@ package xla
 
 import (
 	"fmt"
+	"os"
 
-	"github.com/gomlx/go-xla/pkg/installer"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 )
 
@@ -22,9 +22,24 @@ func Check() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the plugin %s loads but does not work (%w): delete it and run 'trellis setup', or set GOMLX_BACKEND=xla:cpu", device.Plugin, err)
 	}
-	description := fmt.Sprintf("device %s, plugin %s", device.Name, device.Plugin)
-	if device.Name == "cpu" && installer.HasNvidiaGPU() {
-		description += "; 'trellis setup --gpu' would put this machine's GPU to use"
+	return fmt.Sprintf("device %s, plugin %s", device.Name, device.Plugin), nil
+}
+
+// CheckGPU describes the card that Trellis runs on, or says why it runs on none. The error is ErrNoCard if there is none.
+func CheckGPU() (string, error) {
+	card, err := FindCard()
+	if err != nil {
+		return "", err
 	}
-	return description, nil
+	if name, _ := Chosen(); name == "cuda" {
+		_, err := Open()
+		return card.String(), err
+	}
+	if _, err := pluginFor(card); err != nil {
+		return "", err
+	}
+	if value := os.Getenv(backendVariable); value != "" {
+		return fmt.Sprintf("%v, unused with GOMLX_BACKEND=%s", card, value), nil
+	}
+	return "", fmt.Errorf("the CUDA plugin does not start on the %v: 'GOMLX_BACKEND=xla:cuda trellis doctor' says why", card)
 }

@@ -29,11 +29,6 @@ func cpuPlugin() (string, error) {
 	}
 }
 
-// cudaPlugin is where InstallCUDA puts the CUDA plugin.
-func cudaPlugin() (string, error) {
-	return cache.Path("xla", "nvidia", "pjrt_c_api_cuda_plugin.so")
-}
-
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil

@@ -34,11 +34,17 @@ func (d *Device) extendCPU() error {
 	return pjrt.RegisterPreloadedPlugin(d.Plugin, table)
 }
 
-// UseKernels chooses among kernel.Variants, or "none". The graphs that are built afterwards follow it.
+// UseKernels chooses among kernel.Variants, "none" and AsGPU. The graphs that are built afterwards follow it.
 // Call it while no program runs.
 func (d *Device) UseKernels(variant string) error {
-	kernelsOn.Store(variant != "none" && d.hasKernels)
-	if variant == "none" {
+	if variant == AsGPU {
+		gpu.CompareAndSwap(nil, &Card{Name: "the CPU as a stand-in"})
+	} else if d.Name == "cpu" {
+		gpu.Store(nil)
+	}
+	alone := variant == "none" || variant == AsGPU
+	kernelsOn.Store(!alone && d.hasKernels)
+	if alone {
 		return nil
 	}
 	return kernel.Choose(variant)

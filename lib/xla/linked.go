@@ -35,7 +35,7 @@ func ScanLinked(initial, links *Node, inputs, weights []*Node, step func(read *N
 			read, xs, ws := At(fixed[1], t), row(fixed[2:2+k], t), fixed[2+k:]
 			upstream := StopGradient(DynamicSlice(sums[0], slice(t), []int{lanes, width}))
 			d := Gradient(ReduceAllSum(Mul(step(read, xs, ws), upstream)), slices.Concat([]*Node{read}, xs, ws)...)
-			d[0] = ScatterSum(sums[0], At(fixed[0], t), d[0], false, false)
+			d[0] = AddRows(sums[0], At(fixed[0], t), d[0])
 			return accumulate(sums, d, t, k)
 		})
 		sums[0] = Reshape(Slice(sums[0], AxisRange(0, first*lanes)), first, lanes, width)

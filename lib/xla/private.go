@@ -30,6 +30,29 @@ func exposed(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
+// mainOf is the StableHLO function that a graph is writing.
+func mainOf(g *graph.Graph) *stablehlo.Function {
+	builder := reflect.ValueOf(g).Elem().FieldByName("builder").Elem().Elem()
+	return exposed(builder.FieldByName("mainFn").Elem().FieldByName("fn")).Interface().(*stablehlo.Function)
+}
+
+// reuseArguments tells XLA that each of the first n results takes the memory of the argument of its number.
+func reuseArguments(g *graph.Graph, n int) {
+	for i, argument := range mainOf(g).Inputs[:n] {
+		argument.Attributes = map[string]any{"tf.aliasing_output": int32(i)}
+	}
+}
+
+// programText ends a graph with those results, and gives the StableHLO that GoMLX would compile.
+func programText(g *graph.Graph, results []*graph.Node) []byte {
+	g.CurrentFunc().Return(results, nil)
+	text, err := mainOf(g).Builder.Build()
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
 // customCallOperation is the number of stablehlo.custom_call in go-xla's internal list of operations.
 const customCallOperation = 94
 
@@ -38,8 +61,7 @@ const customCallOperation = 94
 func customCall(target string, inputs []*graph.Node, results []shapes.Shape) []*graph.Node {
 	g := inputs[0].Graph()
 	fields := reflect.ValueOf(g).Elem()
-	builder := fields.FieldByName("builder").Elem().Elem()
-	main := exposed(builder.FieldByName("mainFn").Elem().FieldByName("fn")).Interface().(*stablehlo.Function)
+	main := mainOf(g)
 	scalars := exposed(fields.FieldByName("scalars")) // As for a closure, they belong to the function that made them.
 	scalars.Clear()
 	standIn := graph.NewFunction(g, fmt.Sprint(target, len(main.Statements)), func(g *graph.Graph) (zeros []*graph.Node) {

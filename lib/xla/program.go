@@ -25,6 +25,11 @@ func Upload[T Number](d *Device, values []T, dims ...int) (Array, error) {
 	if shape.Size() != len(values) {
 		return Array{}, fmt.Errorf("%d values do not fill an array of %v", len(values), dims)
 	}
+	d.traffic.upload(shape)
+	return place(d, values, shape)
+}
+
+func place[T Number](d *Device, values []T, shape shapes.Shape) (Array, error) {
 	buffer, err := d.backend.BufferFromFlatData(0, values, shape)
 	if err != nil {
 		return Array{}, err
@@ -42,6 +47,7 @@ func (a Array) Floats() ([]float32, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.device.traffic.download(a.Shape())
 	values := make([]float32, a.Shape().Size())
 	return values, a.device.backend.BufferToFlatData(buffer, values)
 }
@@ -49,7 +55,7 @@ func (a Array) Floats() ([]float32, error) {
 // Shared gives the memory of an array of float32 itself, if the host can use it in place, or else nil.
 // It lasts until the array is freed, and may be written while no program that reads it is running.
 func (a Array) Shared() ([]float32, error) {
-	if a.device.Name != "cpu" || a.Shape().Size() == 0 {
+	if gpu.Load() != nil || a.Shape().Size() == 0 {
 		return nil, nil
 	}
 	buffer, err := a.tensor.Buffer(a.device.backend, 0)
@@ -74,31 +80,55 @@ func Free(arrays ...Array) {
 type Program struct {
 	device *Device
 	graph  *graph.Graph
+	reused int // how many of its first arguments give their memory to its first results
+
+	rehearsal *Rehearsal     // if it was built in one,
+	results   []shapes.Shape // and then the shapes that it gives
 }
 
 // Compile builds the graph that maps arguments of these shapes to build's results.
-func (d *Device) Compile(like []shapes.Shape, build func(arguments []*graph.Node) []*graph.Node) (program *Program, err error) {
+func (d *Device) Compile(like []shapes.Shape, build func(arguments []*graph.Node) []*graph.Node) (*Program, error) {
+	return d.CompileUpdate(0, like, build)
+}
+
+// CompileUpdate is Compile for a graph whose first n results replace its first n arguments.
+// The program writes them in place, and those arguments are gone once it has run.
+func (d *Device) CompileUpdate(n int, like []shapes.Shape, build func(arguments []*graph.Node) []*graph.Node) (program *Program, err error) {
 	defer catch("building the graph", &err)
 	g := graph.NewGraph(d.backend, "trellis")
 	arguments := make([]*graph.Node, len(like))
 	for i, shape := range like {
 		arguments[i] = graph.Parameter(g, fmt.Sprint("argument", i), shape)
 	}
-	g.Compile(build(arguments)...)
+	results := build(arguments)
+	reuseArguments(g, n)
+	program = &Program{device: d, graph: g, reused: n, rehearsal: d.rehearsal}
+	if d.rehearsal != nil {
+		program.results = ShapesOf(results...)
+		d.rehearsal.See(programText(g, results))
+		return program, nil
+	}
+	g.Compile(results...)
 	sweepHeap()
-	return &Program{d, g}, nil
+	return program, nil
 }
 
-// Run computes the program's results, and leaves the arguments as they are.
+// Run computes the program's results. It leaves the arguments as they are, but for those that an update replaces.
 func (p *Program) Run(arguments []Array) (results []Array, err error) {
 	defer catch("running the graph", &err)
+	p.device.traffic.runs.Add(1)
+	if p.rehearsal != nil {
+		return p.rehearsal.results(p.device, p.results)
+	}
 	buffers := make([]backends.Buffer, len(arguments))
+	donated := make([]bool, len(arguments))
 	for i, a := range arguments {
+		donated[i] = i < p.reused
 		if buffers[i], err = a.tensor.Buffer(p.device.backend, 0); err != nil {
 			return nil, err
 		}
 	}
-	for _, tensor := range p.graph.RunWithBuffers(buffers, make([]bool, len(buffers)), 0) {
+	for _, tensor := range p.graph.RunWithBuffers(buffers, donated, 0) {
 		results = append(results, Array{p.device, tensor})
 	}
 	return results, nil

@@ -14,7 +14,7 @@ func SumRows(table, indices *Node) *Node {
 	})
 	return WithGradient(sums[0], []*Node{table}, func(dy *Node) []*Node {
 		return For(Steps(indices), Forward, []*Node{ZerosLike(table)}, []*Node{dy, indices}, func(j *Node, s, fixed []*Node) []*Node {
-			return []*Node{ScatterSum(s[0], At(fixed[1], j), fixed[0], false, false)}
+			return []*Node{AddRows(s[0], At(fixed[1], j), fixed[0])}
 		})
 	})
 }

@@ -132,26 +132,6 @@ func TestGoMLXIsTheVersionWhoseFieldsAreRead(t *testing.T) {
 	}
 }
 
-func TestChoosingADevice(t *testing.T) {
-	home := t.TempDir()
-	t.Setenv("TRELLIS_HOME", home)
-	plugin := filepath.Join(home, "xla_cuda_plugin.so")
-	if err := os.WriteFile(plugin, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if device, options, err := choose("xla:" + plugin + ",tf32"); err != nil || device.Name != "cuda" || options != "tf32" {
-		t.Errorf("a plugin by its path: %v, %q, %v", device, options, err)
-	}
-	for request, cure := range map[string]string{
-		"": "run 'trellis setup'", "xla:cpu": "run 'trellis setup'", "xla:cuda": "setup --gpu",
-		"go": "needs XLA", "xla:tpu": "absolute path", "xla:/no/such.so": "correct GOMLX_BACKEND",
-	} {
-		if _, _, err := choose(request); err == nil || !strings.Contains(err.Error(), cure) {
-			t.Errorf("GOMLX_BACKEND=%s: got %v, want %q", request, err, cure)
-		}
-	}
-}
-
 func TestAWheelIsUnpackedOnlyWithTheRightChecksum(t *testing.T) {
 	var content bytes.Buffer
 	archive := zip.NewWriter(&content)
