@@ -21,8 +21,8 @@ type Adam struct {
 	network *Network
 	params  []*Param // those that are not frozen
 	steps   int
-	dense   []*array // m and v of each parameter in turn
-	update  func() (*xla.Program, error)
+	dense   []*array                // m and v of each parameter in turn
+	updates map[string]*xla.Program // by the tables that they update, and the shapes for those
 	tables  map[*Table]*tableMoments
 }
 
@@ -34,7 +34,7 @@ const (
 
 // NewAdam makes the optimiser of a network whose weights have all been declared.
 func NewAdam(n *Network) *Adam {
-	a := &Adam{Clip: 1, Beta2: 0.999, network: n, params: n.learnedParams(), update: n.compileUpdate(), tables: map[*Table]*tableMoments{}}
+	a := &Adam{Clip: 1, Beta2: 0.999, network: n, params: n.learnedParams(), updates: map[string]*xla.Program{}, tables: map[*Table]*tableMoments{}}
 	for _, p := range a.params {
 		for range momentNames {
 			a.dense = append(a.dense, &array{dims: p.dims, host: make([]float32, size(p.dims))})
@@ -59,13 +59,9 @@ func (a *Adam) Step(c *Computation, b *Batch, rate float64) (float64, error) {
 // StepThrough takes one step down a loss on the host, and returns it. c gives scores. loss reads them, all results
 // joined end to end, and adds its gradient to a slice of zeros. The network back-propagates that, with the same dropout.
 func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(scores, gradient []float32) (float64, error)) (float64, error) {
-	results, kept, err := c.run(forScores, b, nil, nil)
-	if err != nil {
-		return 0, err
-	}
+	values, kept, err := c.values(forScores, b)
 	defer xla.Free(kept...)
-	values, err := xla.Download(results)
-	if xla.Free(results...); err != nil {
+	if err != nil {
 		return 0, err
 	}
 	scores := slices.Concat(values...)
@@ -77,7 +73,8 @@ func (a *Adam) StepThrough(c *Computation, b *Batch, rate float64, loss func(sco
 	for i := range values {
 		values[i], gradient = gradient[:len(values[i])], gradient[len(values[i]):]
 	}
-	if results, _, err = c.run(forPullbacks, b, values, kept); err != nil {
+	results, _, err := c.run(forPullbacks, b, values, kept)
+	if err != nil {
 		return 0, err
 	}
 	added, err := a.descend(results, b, rate)
@@ -95,14 +92,14 @@ func (a *Adam) descend(results []xla.Array, b *Batch, rate float64) (float64, er
 	if err != nil {
 		return 0, err
 	}
-	dense := results[1 : 1+len(a.params)]
+	dense := results[1 : 1+len(a.params)+len(b.learning())]
 	ofRows, err := xla.Borrow(results[1+len(dense):])
 	if err != nil {
 		return 0, err
 	}
 	objective := float64(summary[0])
-	if len(dense) > 0 && a.params[0].host == nil {
-		return a.apply(b, rate, objective, float64(summary[1]), ofRows, func(s stepSizes) error { return a.updateOnDevice(dense, s) })
+	if len(b.learning()) > 0 || len(dense) > 0 && a.params[0].host == nil {
+		return a.apply(b, rate, objective, float64(summary[1]), ofRows, func(s stepSizes) error { return a.updateOnDevice(b.learning(), dense, s) })
 	}
 	ofParams, err := xla.Borrow(dense)
 	if err != nil {
@@ -135,7 +132,7 @@ type stepSizes struct {
 	plain float32 // the rate without the corrections for the zero start
 }
 
-// apply clips the gradient, and updates the tables. squares is the squared norm of the parameters' gradients.
+// apply clips the gradient, and updates the tables. squares is the squared norm of the other gradients.
 func (a *Adam) apply(b *Batch, rate, loss, squares float64, ofRows [][]float32, updateParams func(stepSizes) error) (float64, error) {
 	for _, t := range a.network.tables {
 		a.tables[t].reset()
@@ -165,7 +162,7 @@ func (a *Adam) apply(b *Batch, rate, loss, squares float64, ofRows [][]float32, 
 		Shrink: float32(1 - rate*a.Decay),
 		Forget: float32(1 - a.Beta2),
 	}}
-	err := updateParams(s) // A GPU goes on with it while the host updates the tables.
+	err := updateParams(s)
 	for _, t := range a.network.tables {
 		a.tables[t].update(t, s.of(t.group))
 	}

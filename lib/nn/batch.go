@@ -42,8 +42,9 @@ type Batch struct {
 	Examples []Example  // all that the grid's places may refer to
 	Random   *rand.Rand // for dropout; nil at prediction
 
-	inputs []argument
-	err    error
+	inputs     []argument
+	selections []*selection
+	err        error
 }
 
 // An argument holds either ints or floats. Floats that came from a table remember how.
@@ -54,6 +55,8 @@ type argument struct {
 	floats []float32
 	table  *Table
 	uses   []Use
+
+	selection *selection // if the ints are its slots, and stand for its rows
 }
 
 var (
@@ -133,6 +136,10 @@ func (b *Batch) Floats(name *Input, values []float32, dims ...int) {
 // Rows makes an input of shape [cells..., the table's dim], each of whose vectors is the sum of the rows used for it.
 // Training sends the input's gradient back to those rows.
 func (b *Batch) Rows(name *Input, table *Table, uses []Use, cells ...int) {
+	if table.place(); table.onGPU != nil {
+		b.selectRows(name, table, uses, cells)
+		return
+	}
 	values := make([]float32, size(cells)*table.dim)
 	kernel.AddRows(values, table.values, uses, table.dim)
 	input := argument{name: name, dims: append(slices.Clone(cells), table.dim), floats: values}

@@ -72,7 +72,7 @@ func newSpelling(n *Network, name string, size int, training []Example) *spellin
 		// A character seen once stays unknown, which teaches that symbol's vector.
 		return append([]string{unknown}, seen.above(1)...)
 	})
-	return &spelling{size: size, vocabulary: vocabulary, table: n.Table(name, Uniform(0.5), len(vocabulary.symbols), characterSize)}
+	return &spelling{size: size, vocabulary: vocabulary, table: n.Embeddings(name, Uniform(0.5), len(vocabulary.symbols), characterSize)}
 }
 
 func (s *spelling) Size() int { return s.size }

@@ -26,7 +26,8 @@ type Computation struct {
 // A program is a computation compiled for one signature.
 type program struct {
 	*xla.Program
-	kept int // how many of its outputs come from Pass.keep
+	kept  int   // how many of its outputs come from Pass.keep
+	sizes []int // of the results, if they travel as one
 }
 
 // A signature tells a computation's programs apart.
@@ -56,69 +57,89 @@ func (n *Network) Compute(build func(p *Pass) *graph.Node) *Computation {
 
 // Values computes the computation's results for a batch, each in row-major order.
 func (c *Computation) Values(b *Batch) ([][]float32, error) {
-	results, _, err := c.run(forValues, b, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer xla.Free(results...)
-	return xla.Download(results)
+	values, _, err := c.values(forValues, b)
+	return values, err
 }
 
-// run calls the program for a purpose. Its arguments are the weights, the batch's inputs, signals and then what an earlier call kept.
-func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known []xla.Array) (results, kept []xla.Array, err error) {
-	n := c.network
-	if err := cmp.Or(n.err, b.err); err != nil {
-		return nil, nil, err
-	}
-	device, err := n.toDevice()
+// values brings the results to the host, and leaves on the device what the pass keeps.
+func (c *Computation) values(purpose purpose, b *Batch) (values [][]float32, kept []xla.Array, err error) {
+	results, program, err := c.run(purpose, b, nil, nil)
 	if err != nil {
-		return nil, nil, err
-	}
-	var arguments []xla.Array
-	for _, p := range n.params {
-		arguments = append(arguments, p.value)
-	}
-	defer func() { xla.Free(arguments[len(n.params):]...) }()
-	inputs := b.inputs[:len(b.inputs):len(b.inputs)]
-	for _, signal := range signals {
-		inputs = append(inputs, argument{dims: []int{len(signal)}, floats: signal})
-	}
-	var inputShapes strings.Builder
-	for _, input := range inputs {
-		array, err := input.upload(device)
-		if err != nil {
-			return nil, nil, err
-		}
-		arguments = append(arguments, array)
-		fmt.Fprintf(&inputShapes, "%p%v", input.name, input.dims)
-	}
-	all := slices.Concat(arguments, known)
-	program, err := c.program(device, signature{purpose, inputShapes.String()}, b, all, len(known))
-	if err != nil {
-		return nil, nil, err
-	}
-	if results, err = program.Run(all); err != nil {
 		return nil, nil, err
 	}
 	own := len(results) - program.kept
-	return results[:own], results[own:], nil
+	defer xla.Free(results[:own]...)
+	values, err = fetch(results[:own], program.sizes)
+	return values, results[own:], err
 }
 
-// program compiles for those arguments, unless it has before. The last few are known values.
-func (c *Computation) program(device *xla.Device, key signature, b *Batch, arguments []xla.Array, known int) (made program, err error) {
+// run calls the program for a purpose. Its arguments are the weights, the inputs, and what an earlier call kept.
+// The inputs are the batch's own, then the rows that it selects, and then the signals.
+func (c *Computation) run(purpose purpose, b *Batch, signals [][]float32, known []xla.Array) (results []xla.Array, called program, err error) {
+	if err := cmp.Or(c.network.err, b.err); err != nil {
+		return nil, called, err
+	}
+	device, err := xla.Open()
+	if err != nil {
+		return nil, called, err
+	}
+	weights, err := c.network.toDevice(device, b)
+	if err != nil {
+		return nil, called, err
+	}
+	inputs := slices.Clip(b.inputs)
+	for _, s := range b.selections {
+		inputs = append(inputs, s.argument())
+	}
+	for _, signal := range signals {
+		inputs = append(inputs, argument{dims: []int{len(signal)}, floats: signal})
+	}
+	sent, err := send(device, inputs)
+	defer xla.Free(sent...)
+	if err != nil {
+		return nil, called, err
+	}
+	all := slices.Concat(weights, sent, known)
+	called, err = c.program(device, signatureOf(purpose, inputs), all, func(p *Pass, arguments []*graph.Node) []*graph.Node {
+		given := len(weights) + len(sent)
+		p.known = arguments[given:]
+		return c.graph(purpose, p, b, arguments[:len(weights)], receive(arguments[len(weights):given], inputs))
+	})
+	if err != nil {
+		return nil, called, err
+	}
+	results, err = called.Run(all)
+	return results, called, err
+}
+
+func signatureOf(purpose purpose, inputs []argument) signature {
+	var inputShapes strings.Builder
+	for _, input := range inputs {
+		fmt.Fprintf(&inputShapes, "%p%v", input.name, input.dims)
+	}
+	return signature{purpose, inputShapes.String()}
+}
+
+func shapesOf(arrays []xla.Array) (all []shapes.Shape) {
+	for _, array := range arrays {
+		all = append(all, array.Shape())
+	}
+	return all
+}
+
+// program compiles build for those arguments, unless it has before.
+func (c *Computation) program(device *xla.Device, key signature, arguments []xla.Array, build func(*Pass, []*graph.Node) []*graph.Node) (made program, err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if made = c.programs[key]; made.Program != nil {
 		return made, nil
 	}
-	var like []shapes.Shape
-	for _, argument := range arguments {
-		like = append(like, argument.Shape())
-	}
-	made.Program, err = device.Compile(like, func(arguments []*graph.Node) []*graph.Node {
-		given := len(arguments) - known
-		p := &Pass{weights: map[*Param]*graph.Node{}, inputs: map[*Input]*graph.Node{}, known: arguments[given:]}
-		results := c.graph(key.purpose, p, b, arguments[:given])
+	made.Program, err = device.Compile(shapesOf(arguments), func(arguments []*graph.Node) []*graph.Node {
+		p := &Pass{weights: map[*Param]*graph.Node{}, inputs: map[*Input]*graph.Node{}}
+		results := build(p, arguments)
+		if key.purpose == forValues || key.purpose == forScores {
+			results, made.sizes = packResults(results)
+		}
 		if key.purpose == forScores {
 			made.kept = len(p.kept)
 			return slices.Concat(results, p.kept)
@@ -129,23 +150,38 @@ func (c *Computation) program(device *xla.Device, key signature, b *Batch, argum
 	return made, err
 }
 
-// graph builds one program. Those that differentiate return the objective, the squared norm of the parameters'
-// gradients, those gradients, and then the gradient of each input that came from a table.
-func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*graph.Node) []*graph.Node {
-	params := c.network.params
-	var learned []*graph.Node
-	for i, param := range params {
-		p.weights[param] = arguments[i]
+// bind tells a pass its weights and inputs. It gives the nodes that learn: the parameters, the selected rows,
+// and then each input that came from a table on the host.
+func (c *Computation) bind(p *Pass, b *Batch, weights, inputs []*graph.Node) (learned []*graph.Node) {
+	for i, param := range c.network.params {
+		p.weights[param] = weights[i]
 		if !param.group.Frozen {
-			learned = append(learned, arguments[i])
+			learned = append(learned, weights[i])
+		}
+	}
+	selected := map[*selection]*graph.Node{}
+	for i, s := range b.selections {
+		selected[s] = graph.Gather(weights[len(c.network.params)+i], inputs[len(b.inputs)+i])
+		if !s.table.group.Frozen {
+			learned = append(learned, selected[s])
 		}
 	}
 	for i, input := range b.inputs {
-		p.inputs[input.name] = arguments[len(params)+i]
+		p.inputs[input.name] = inputs[i]
+		if input.selection != nil {
+			p.inputs[input.name] = lookUp(selected[input.selection], inputs[i])
+		}
 		if input.table != nil {
-			learned = append(learned, arguments[len(params)+i])
+			learned = append(learned, inputs[i])
 		}
 	}
+	return learned
+}
+
+// graph builds one program. Those that differentiate return the objective with the squared norm of the gradients that
+// stay on the device, and then the gradient of each node that learns.
+func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, weights, inputs []*graph.Node) []*graph.Node {
+	learned := c.bind(p, b, weights, inputs)
 	p.Sequences = wordLayout.Sequences(p)
 	results := c.build(p)
 	if purpose == forValues || purpose == forScores {
@@ -156,7 +192,7 @@ func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*gra
 	zero := graph.ScalarZero(objective.Graph(), objective.DType())
 	if purpose == forPullbacks {
 		objective = zero
-		for i, signal := range arguments[len(params)+len(b.inputs):] {
+		for i, signal := range inputs[len(b.inputs)+len(b.selections):] {
 			objective = graph.Add(objective, graph.ReduceAllSum(graph.Mul(graph.Reshape(results[i], -1), signal)))
 		}
 	}
@@ -167,8 +203,9 @@ func (c *Computation) graph(purpose purpose, p *Pass, b *Batch, arguments []*gra
 	}
 	gradients := graph.Gradient(objective, learned...)
 	norm := zero
-	for i, param := range c.network.learnedParams() {
-		if param.host == nil { // The host takes the norm of gradients that it can read in place.
+	params := c.network.learnedParams()
+	for i := range len(params) + len(b.learning()) {
+		if i >= len(params) || params[i].host == nil { // The host takes the norm of gradients that it can read in place.
 			norm = graph.Add(norm, graph.ReduceAllSum(graph.Square(gradients[i])))
 		}
 	}

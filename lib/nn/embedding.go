@@ -46,7 +46,7 @@ func Embed(n *Network, e Embedding, training []Example) Encoder {
 		}
 		return all.order
 	})
-	l.table = n.Table(e.Name, l.initial, len(l.vocabulary.symbols), e.Size)
+	l.table = n.Embeddings(e.Name, l.initial, len(l.vocabulary.symbols), e.Size)
 	l.forget = make([]float32, len(l.vocabulary.symbols))
 	for _, symbol := range seen.order {
 		if row := l.vocabulary.Number(symbol); row > 0 {

@@ -50,7 +50,7 @@ func TestKernelsTrainAsXLADoes(t *testing.T) {
 			return firstLosses(t, c.preset, strings.Fields(odd+c.settings), toy)
 		}
 		want := losses("none")
-		for _, variant := range kernel.Variants() {
+		for _, variant := range append(kernel.Variants(), xla.AsGPU) {
 			if got := losses(variant); !floats.EqualApprox(got, want, 2e-4) || got[len(got)-1] >= got[0] {
 				t.Errorf("%s %s: with %s the losses are %v, and with XLA alone %v", c.preset, c.settings, variant, got, want)
 			}

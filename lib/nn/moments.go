@@ -24,7 +24,10 @@ func (a *Adam) Moments() ([]train.Array, error) {
 		arrays = append(arrays, train.Array{Name: p.name + momentNames[i%2], Dims: p.dims, Values: values})
 	}
 	for _, t := range a.network.learnedTables() {
-		moments := a.tables[t].moments
+		moments, err := a.tables[t].values(t)
+		if err != nil {
+			return nil, err
+		}
 		arrays = append(arrays, train.Array{Name: t.name + ".mv", Dims: []int{len(moments) / (2 * t.dim), 2, t.dim}, Values: moments})
 	}
 	return append(arrays, a.network.moments...), nil
@@ -58,7 +61,7 @@ func (a *Adam) Restore(weights, moments []train.Array) error {
 		if err != nil {
 			return err
 		}
-		if a.tables[t].moments = nil; len(values) > 0 {
+		if a.tables[t].drop(); len(values) > 0 {
 			a.tables[t].moments = append(roomForMoments(t), values...)
 		}
 	}

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -98,15 +99,20 @@ func (n *Network) Param(name string, init Init, dims ...int) *Param {
 	return p
 }
 
-// toDevice opens the device, and puts the parameters there. A network that never runs a graph never needs XLA.
-func (n *Network) toDevice() (*xla.Device, error) {
-	device, err := xla.Open()
+// toDevice gives the parameters on the device, and then the tables that a batch selects from there.
+// A network that never runs a graph never needs XLA.
+func (n *Network) toDevice(device *xla.Device, b *Batch) (weights []xla.Array, err error) {
 	n.uploading.Lock()
 	defer n.uploading.Unlock()
-	for i := 0; i < len(n.params) && err == nil; i++ {
-		err = n.params[i].upload(device)
+	for _, p := range n.params {
+		err = cmp.Or(err, p.upload(device))
+		weights = append(weights, p.value)
 	}
-	return device, err
+	for _, s := range b.selections {
+		err = cmp.Or(err, s.table.onGPU.upload(device))
+		weights = append(weights, s.table.onGPU.value)
+	}
+	return weights, err
 }
 
 // unique numbers a name that an array, or a vocabulary, already has.
@@ -165,7 +171,7 @@ func (n *Network) Size() int {
 	}
 	for _, t := range n.tables {
 		if !t.counts {
-			count += len(t.values)
+			count += t.rows * t.dim
 		}
 	}
 	return count
@@ -186,7 +192,11 @@ func copyWeights(params []*Param, tables []*Table) (arrays []train.Array, err er
 		arrays = append(arrays, train.Array{Name: p.name, Dims: p.dims, Values: values})
 	}
 	for _, t := range tables {
-		arrays = append(arrays, train.Array{Name: t.name, Dims: []int{t.rows, t.dim}, Values: slices.Clone(t.values)})
+		values, err := t.copyValues()
+		if err != nil {
+			return nil, err
+		}
+		arrays = append(arrays, train.Array{Name: t.name, Dims: []int{t.rows, t.dim}, Values: values})
 	}
 	return arrays, nil
 }
@@ -199,11 +209,9 @@ func (n *Network) restore(weights []train.Array) error {
 		}
 	}
 	for _, t := range n.learnedTables() {
-		values, err := find(weights, t.name, []int{t.rows, t.dim})
-		if err != nil {
+		if err := t.restore(weights); err != nil {
 			return err
 		}
-		copy(t.values, values)
 	}
 	return nil
 }

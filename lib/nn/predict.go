@@ -8,6 +8,7 @@ import (
 
 	"github.com/trellis/trellis/internal/machine"
 	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 const (
@@ -15,11 +16,23 @@ const (
 	mostAtOnce      = 4    // batches, as each has its own scratch space
 )
 
+// predictionTokens is the size of a batch. A GPU takes about as long over a recurrence's step for many lanes as for few,
+// so its batches are 2, 4 or 8 times as large, for 8, 16 or 32 GB of memory.
+func predictionTokens() int {
+	tokens := predictionBatch
+	if card := xla.GPU(); card != nil {
+		for megabytes := 7000; megabytes <= min(card.Megabytes, 28000); megabytes *= 2 {
+			tokens *= 2
+		}
+	}
+	return tokens
+}
+
 // InBatches deals examples into the batches of prediction, and calls answer for each. Empty examples are in none.
 // Several calls run at once, so that the host decodes one batch while the device scores another.
 // The error is that of the first batch that has one.
 func InBatches(examples []Example, answer func(b *Batch) error) error {
-	grids := train.Pack(Lengths(examples), predictionBatch, nil)
+	grids := train.Pack(Lengths(examples), predictionTokens(), nil)
 	errs := make([]error, len(grids))
 	calls, failed := errgroup.WithContext(context.Background())
 	calls.SetLimit(min(machine.Threads(), mostAtOnce))

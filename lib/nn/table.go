@@ -1,16 +1,27 @@
 package nn
 
-import "github.com/trellis/trellis/lib/xla/kernel"
+import (
+	"slices"
+	"sync"
+
+	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla/kernel"
+)
 
 // A Table is weights of which a batch uses only a few rows: embeddings, or the weights of sparse features.
-// It lives on the host, which sends those rows to the device and updates only them. Inside the graph,
-// the same update would touch the whole table.
+// It lives on the host, which sends those rows to the device and updates only them. Only one from
+// [Network.Embeddings] goes to a GPU.
 type Table struct {
 	name      string
 	rows, dim int
 	values    []float32
 	counts    bool
 	group     Group
+
+	embeddings bool
+	placing    sync.Once
+	onGPU      *array // takes the place of values
+	selected   Input  // the rows of it that a batch uses
 }
 
 // Table declares a table.
@@ -52,6 +63,24 @@ func (t *Table) Row(i int32) []float32 { return t.values[int(i)*t.dim:][:t.dim] 
 
 // Values is the whole table itself, row after row.
 func (t *Table) Values() []float32 { return t.values }
+
+// copyValues copies the table to the host.
+func (t *Table) copyValues() ([]float32, error) {
+	if t.onGPU != nil {
+		return t.onGPU.Values()
+	}
+	return slices.Clone(t.values), nil
+}
+
+// restore gives the table the numbers of the saved array of its name.
+func (t *Table) restore(saved []train.Array) error {
+	if t.onGPU != nil {
+		return t.onGPU.restore(saved, t.name)
+	}
+	values, err := find(saved, t.name, []int{t.rows, t.dim})
+	copy(t.values, values)
+	return err
+}
 
 // A Use adds one row of a table to the vector of one cell.
 type Use = kernel.Use

@@ -1,81 +1,101 @@
 package nn
 
 import (
+	"fmt"
 	"slices"
-	"sync"
+	"strings"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/trellis/trellis/lib/xla"
 	"github.com/trellis/trellis/lib/xla/kernel"
 )
 
-// This file is Adam's update of parameters that lie on a GPU, and of the rows of tables. On a CPU a kernel does both in place.
+// This file is Adam's update of the weights that only XLA can reach, and of the rows of the host's tables.
+// On a CPU a kernel does both.
 
-func (a *Adam) updateOnDevice(gradients []xla.Array, s stepSizes) error {
+// updateOnDevice takes the gradients of the parameters, and then those of the selected rows.
+func (a *Adam) updateOnDevice(selections []*selection, gradients []xla.Array, s stepSizes) error {
 	device, err := xla.Open()
-	for i := 0; i < len(a.dense) && err == nil; i++ {
-		err = a.dense[i].upload(device)
-	}
 	if err != nil {
 		return err
 	}
-	update, err := a.update()
-	if err != nil {
-		return err
+	var state []*array // w, m and v of each parameter, and then each table and its moments
+	var groups []Group
+	for i, p := range a.params {
+		state = append(state, &p.array, a.dense[2*i], a.dense[2*i+1])
+		groups = append(groups, p.group)
 	}
-	var sizes []float32
+	var inputs []argument // each selection's rows, and then the step sizes
+	var key strings.Builder
+	for _, selected := range selections {
+		t := selected.table
+		if err := a.tables[t].coverOnGPU(device, t, selected.rows); err != nil {
+			return err
+		}
+		rows := selected.argument()
+		state = append(state, t.onGPU, a.tables[t].onGPU)
+		groups = append(groups, t.group)
+		inputs = append(inputs, rows)
+		fmt.Fprintln(&key, t.name, rows.dims, a.tables[t].onGPU.dims)
+	}
+	inputs = append(inputs, s.argument(groups))
+
 	var arguments []xla.Array
-	for i, p := range a.params {
-		own := s.of(p.group)
-		sizes = append(sizes, own.Scale, own.Rate, own.Shrink, own.Forget)
-		arguments = append(arguments, p.value, a.dense[2*i].value, a.dense[2*i+1].value, gradients[i])
+	for _, x := range state {
+		if err := x.upload(device); err != nil {
+			return err
+		}
+		arguments = append(arguments, x.value)
 	}
-	numbers, err := xla.Upload(device, sizes, len(a.params), 4)
+	sent, err := send(device, inputs)
+	defer xla.Free(sent...)
 	if err != nil {
 		return err
 	}
-	defer xla.Free(numbers)
-	results, err := update.Run(append(arguments, numbers))
-	if err != nil {
-		return err
+	arguments = slices.Concat(arguments, gradients, sent)
+	if a.updates[key.String()] == nil {
+		a.updates[key.String()], err = device.CompileUpdate(len(state), shapesOf(arguments), func(x []*Node) []*Node {
+			given := x[len(state):]
+			return updateAll(x[:len(state)], given[:len(gradients)], receive(given[len(gradients):], inputs), groups)
+		})
+		if err != nil {
+			return err
+		}
 	}
-	for i, p := range a.params {
-		xla.Free(p.value, a.dense[2*i].value, a.dense[2*i+1].value)
-		p.value = results[3*i]
-		a.dense[2*i].value = results[3*i+1]
-		a.dense[2*i+1].value = results[3*i+2]
+	results, err := a.updates[key.String()].Run(arguments)
+	for i, next := range results {
+		xla.Free(state[i].value)
+		state[i].value = next
 	}
-	return nil
+	return err
 }
 
-// compileUpdate gives the function that compiles the update once. Its arguments are w, m, v and the gradient of each
-// parameter, and then a row of step sizes for each.
-func (n *Network) compileUpdate() func() (*xla.Program, error) {
-	params := n.learnedParams()
-	var like []shapes.Shape
-	for _, p := range params {
-		like = append(like, slices.Repeat([]shapes.Shape{shapes.Make(dtypes.Float32, p.dims...)}, 4)...)
+// argument has a row of step sizes for each of the groups.
+func (s stepSizes) argument(groups []Group) argument {
+	sizes := argument{dims: []int{len(groups), 4}}
+	for _, group := range groups {
+		own := s.of(group)
+		sizes.floats = append(sizes.floats, own.Scale, own.Rate, own.Shrink, own.Forget)
 	}
-	like = append(like, shapes.Make(dtypes.Float32, len(params), 4))
-	build := func(arguments []*Node) (results []*Node) {
-		for i, p := range params {
-			// The parameters of a group read one row, which leaves less to compile.
-			row := slices.IndexFunc(params, func(other *Param) bool { return other.group == p.group })
-			sizes := Slice(arguments[len(arguments)-1], AxisElem(row))
-			results = append(results, updateGraph(arguments[4*i:], sizes)...)
-		}
-		return results
+	return sizes
+}
+
+// updateAll gives the next state. Its arguments are those that updateOnDevice gathers.
+func updateAll(state, gradients, inputs []*Node, groups []Group) (next []*Node) {
+	selections := len(inputs) - 1
+	params := len(gradients) - selections
+	sizes := func(i int) *Node { // The weights of a group read one row, which leaves less to compile.
+		return Slice(inputs[selections], AxisElem(slices.Index(groups, groups[i])))
 	}
-	return sync.OnceValues(func() (*xla.Program, error) {
-		device, err := xla.Open()
-		if err != nil {
-			return nil, err
-		}
-		return device.Compile(like, build)
-	})
+	for i := range params {
+		next = append(next, updateGraph([]*Node{state[3*i], state[3*i+1], state[3*i+2], gradients[i]}, sizes(i))...)
+	}
+	tables := state[3*params:]
+	for i := range selections {
+		next = append(next, updateRows(tables[2*i], tables[2*i+1], inputs[i], gradients[params+i], sizes(params+i))...)
+	}
+	return next
 }
 
 // updateGraph gives the next w, m and v, from the present ones and the gradient.
@@ -93,6 +113,30 @@ func updateGraph(x []*Node, sizes *Node) []*Node {
 type tableMoments struct {
 	rowGradient
 	moments []float32 // [rows, 2, dim]: m, then v
+
+	onGPU *array // takes the place of moments, and has room for more rows
+	reach int    // the rows of onGPU that count
+}
+
+// values gives the moments on the host.
+func (o *tableMoments) values(t *Table) ([]float32, error) {
+	if o.onGPU == nil {
+		return o.moments, nil
+	}
+	values, err := o.onGPU.Values()
+	if err != nil {
+		return nil, err
+	}
+	return values[:o.reach*2*t.dim], nil
+}
+
+// drop forgets the moments.
+func (o *tableMoments) drop() {
+	if o.onGPU != nil {
+		xla.Free(o.onGPU.value)
+	}
+	o.onGPU = nil
+	o.moments = nil
 }
 
 // roomForMoments lets a table's moments grow without being copied. The system gives it memory only as it is written.

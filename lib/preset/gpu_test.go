@@ -147,3 +147,12 @@ func compileForGPU(t *testing.T, compiler *gputest.Compiler, program []byte) {
 		t.Error("it calls a kernel of the CPU")
 	}
 }
+
+func TestAGPUsStepSendsOnlyNumbersOfRowsAndGetsOnlyTheLoss(t *testing.T) {
+	for _, name := range []string{"bilstm-crf", "lample2016", "biaffine", "bert-crf"} {
+		step := rehearse(t, must(preset.Find(name)), xla.AsGPU).step
+		if step.Uploads != 2 || step.Runs != 2 || step.Downloads != 1 || step.BytesDown != 8 || step.BytesUp > 50_000 {
+			t.Errorf("%s: a step has %+v", name, step)
+		}
+	}
+}

@@ -84,5 +84,5 @@ func (l *loader) norm(name string, size int) nn.Norm {
 
 func (l *loader) table(name string, rows int) *nn.Table {
 	size := l.config.embeddingSize()
-	return l.network.Table(prefix+name, l.tensor(name+".weight", rows, size), rows, size)
+	return l.network.Embeddings(prefix+name, l.tensor(name+".weight", rows, size), rows, size)
 }

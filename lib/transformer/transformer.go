@@ -63,7 +63,7 @@ func New(n *nn.Network, c Config, tokeniser *pieces.Tokeniser, from *Checkpoint,
 		load.weights = from.weights
 	}
 	if o.Focus {
-		t.focus = &embedding{table: n.Table(prefix+"focus", nn.Zero, 1, c.embeddingSize())}
+		t.focus = &embedding{table: n.Embeddings(prefix+"focus", nn.Zero, 1, c.embeddingSize())}
 	}
 	outer := n.Group
 	defer func() { n.Group = outer }()

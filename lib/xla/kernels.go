@@ -38,7 +38,7 @@ func (d *Device) extendCPU() error {
 // Call it while no program runs.
 func (d *Device) UseKernels(variant string) error {
 	if variant == AsGPU {
-		gpu.CompareAndSwap(nil, &Card{Name: "the CPU as a stand-in"})
+		gpu.CompareAndSwap(nil, &Card{Name: "the CPU as a stand-in", Megabytes: 8192})
 	} else if d.Name == "cpu" {
 		gpu.Store(nil)
 	}

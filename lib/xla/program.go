@@ -21,12 +21,20 @@ type Number interface{ float32 | int32 }
 
 // Upload copies values, in row-major order, to the device.
 func Upload[T Number](d *Device, values []T, dims ...int) (Array, error) {
-	shape := shapes.Make(dtypes.FromGenericsType[T](), dims...)
-	if shape.Size() != len(values) {
-		return Array{}, fmt.Errorf("%d values do not fill an array of %v", len(values), dims)
+	if err := CheckFills(len(values), dims); err != nil {
+		return Array{}, err
 	}
+	shape := shapes.Make(dtypes.FromGenericsType[T](), dims...)
 	d.traffic.upload(shape)
 	return place(d, values, shape)
+}
+
+// CheckFills fails unless that many values fill an array of those dimensions.
+func CheckFills(values int, dims []int) error {
+	if shapes.Make(dtypes.Float32, dims...).Size() != values {
+		return fmt.Errorf("%d values do not fill an array of %v", values, dims)
+	}
+	return nil
 }
 
 func place[T Number](d *Device, values []T, shape shapes.Shape) (Array, error) {
