@@ -21,7 +21,7 @@ TEST_SOME = sh -c 'said=$$(go test "$$@" 2>&1); status=$$?; echo "$$said"; [ $$s
 
 COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev/null)
 
-.PHONY: build setup run lab test test-integration test-race test-long test-kernels check-full update lint bench dist clean help
+.PHONY: build setup run lab test test-integration test-race test-long test-kernels check-full gpu-kit check-gpu update lint bench dist clean help
 
 build: ## build bin/trellis
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o bin/trellis ./cmd/trellis
@@ -61,14 +61,24 @@ test-kernels: ## test every variant of the C kernels, under the address sanitise
 	CGO_CFLAGS='-O2 -Wno-psabi -DTRELLIS_EMULATE_AVX512' go test -asan ./lib/xla/kernel
 	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./lib/xla/kernel
 
-check-full: build test-long test-kernels ## run the slow checks: kernels, very long sentences, lessons and solutions on their real corpora, LaTeX, Slurm and installation
+check-full: build test-long test-kernels ## run the slow checks: kernels, compiling for a GPU, very long sentences, lessons and solutions on their real corpora, LaTeX, Slurm and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
 	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 30m -run InABrowser ./lib/notebook
+	TRELLIS_FULL=1 $(TEST_SOME) -timeout 60m -run CompilesWithTheCUDAPlugin ./lib/preset
 	TRELLIS_FULL=1 $(TEST_SOME) -run SeldomGetAVerdict ./lib/metric
 	$(TEST_SOME) -tags integration -run LaTeX ./experiments
 	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run EveryNeuralHead ./lib/encoder
 	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
+
+gpu-kit: setup ## pack the GPU check into dist/check-gpu, for a machine with no Go and no network; KIT=-cuda=false leaves CUDA out
+	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o dist/check-gpu/check-gpu ./bench/gpu
+	cp bench/gpu/peer.py bench/peers/fast_crf.py dist/check-gpu
+	GOMLX_BACKEND=xla:cpu TRELLIS_KERNELS= dist/check-gpu/check-gpu -pack $(KIT)
+
+check-gpu: KIT = -cuda=false
+check-gpu: gpu-kit ## test and time this machine's GPU, beside the PyTorch of python3, and write out/gpu.json
+	dist/check-gpu/check-gpu -record out/gpu.json $(CHECK)
 
 update: ## record new flags, settings and JSON fields in api.txt, and rewrite docs/presets.md and the figures in docs/results.md
 	go test ./lib/cli -run 'KeepWorking|ManualsPresets' -update

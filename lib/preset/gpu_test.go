@@ -28,7 +28,8 @@ type rehearsed struct {
 }
 
 // rehearse builds a preset's programs for a variant of the kernels, at the sizes of its quick profile.
-func rehearse(t *testing.T, p preset.Preset, variant string) (r rehearsed) {
+// It takes those of the settings that it has.
+func rehearse(t *testing.T, p preset.Preset, variant, settings string) (r rehearsed) {
 	device := must(xla.Open())
 	defer device.UseKernels(device.Kernels()) //nolint:errcheck // It took that variant before.
 	must(0, device.UseKernels(variant))
@@ -47,7 +48,7 @@ func rehearse(t *testing.T, p preset.Preset, variant string) (r rehearsed) {
 	}
 	toy := modeltest.Toy(t, task, 30)
 	toy.Dev = toy.Dev[:2]
-	m := modeltest.Start(t, must(p.Recipe(model.Quick, 1, localInputs(t, p, toy)...)), toy)
+	m := modeltest.Start(t, modeltest.Sized(must(p.Recipe(model.Quick, 1, localInputs(t, p, toy)...)), settings, ""), toy)
 	must(m.Step(1e-3))
 	device.Traffic()
 	must(m.Step(1e-3))
@@ -56,6 +57,17 @@ func rehearse(t *testing.T, p preset.Preset, variant string) (r rehearsed) {
 	if p.Name == "bilstm-crf" { // A chain whose products fail is tried again in log space.
 		rehearsal.Result = float32(math.NaN())
 		must(m.Step(1e-3))
+	}
+	return r
+}
+
+// rehearseForGPU adds the programs of the global loss, for a preset whose first steps are local.
+func rehearseForGPU(t *testing.T, p preset.Preset) rehearsed {
+	r := rehearse(t, p, xla.AsGPU, "")
+	if slices.ContainsFunc(p.Settings, func(s model.Setting) bool { return strings.HasSuffix(s.Key, "pretrain") }) {
+		later := rehearse(t, p, xla.AsGPU, "pretrain=0")
+		r.programs = append(r.programs, later.programs...)
+		r.step = later.step
 	}
 	return r
 }
@@ -88,12 +100,12 @@ func TestAGPUsProgramsCallNoKernelAndScatterNoRowTwice(t *testing.T) {
 		return slices.ContainsFunc(r.programs, func(program []byte) bool { return bytes.Contains(program, []byte(text)) })
 	}
 	const kernel, repeatedRows = "custom_call", "unique_indices = false"
-	if onCPU := rehearse(t, must(preset.Find("lample2016")), "plain"); !holds(onCPU, repeatedRows) || runtime.GOOS == "linux" && !holds(onCPU, kernel) {
+	if onCPU := rehearse(t, must(preset.Find("lample2016")), "plain", ""); !holds(onCPU, repeatedRows) || runtime.GOOS == "linux" && !holds(onCPU, kernel) {
 		t.Fatal("the CPU's programs lack what this test looks for")
 	}
 	for _, p := range preset.List() {
 		t.Run(p.Name, func(t *testing.T) {
-			r := rehearse(t, p, xla.AsGPU)
+			r := rehearseForGPU(t, p)
 			t.Logf("%d programs; a step has %+v", len(r.programs), r.step)
 			if holds(r, kernel) || holds(r, repeatedRows) {
 				t.Errorf("a kernel: %v; a scatter that XLA would take an update at a time: %v", holds(r, kernel), holds(r, repeatedRows))
@@ -123,7 +135,7 @@ func TestEveryPresetCompilesWithTheCUDAPlugin(t *testing.T) {
 					continue
 				}
 				t.Run(p.Name, func(t *testing.T) {
-					for _, program := range rehearse(t, p, xla.AsGPU).programs {
+					for _, program := range rehearseForGPU(t, p).programs {
 						if key := sha256.Sum256(program); !compiled[key] {
 							compileForGPU(t, compiler, program)
 							compiled[key] = true
@@ -150,7 +162,7 @@ func compileForGPU(t *testing.T, compiler *gputest.Compiler, program []byte) {
 
 func TestAGPUsStepSendsOnlyNumbersOfRowsAndGetsOnlyTheLoss(t *testing.T) {
 	for _, name := range []string{"bilstm-crf", "lample2016", "biaffine", "bert-crf"} {
-		step := rehearse(t, must(preset.Find(name)), xla.AsGPU).step
+		step := rehearse(t, must(preset.Find(name)), xla.AsGPU, "").step
 		if step.Uploads != 2 || step.Runs != 2 || step.Downloads != 1 || step.BytesDown != 8 || step.BytesUp > 50_000 {
 			t.Errorf("%s: a step has %+v", name, step)
 		}

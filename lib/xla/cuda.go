@@ -84,6 +84,9 @@ func installedCUDA() []*CUDA {
 	return slices.DeleteFunc([]*CUDA{CUDA13, CUDA12}, func(c *CUDA) bool { return c.installed() == "" })
 }
 
+// CUDAInstalled reports whether InstallCUDA has run.
+func CUDAInstalled() bool { return len(installedCUDA()) > 0 }
+
 // InstallCUDA puts the CUDA plugin and NVIDIA's libraries into the cache, unless a build that suits the card is there.
 // From then on Open prefers the GPU. On a machine with no card, such as a cluster's login node, it takes CUDA 12,
 // which runs on the most cards and drivers.

@@ -47,7 +47,7 @@ func Chosen() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if r.device == "" && len(installedCUDA()) > 0 {
+	if r.device == "" && CUDAInstalled() {
 		if device, err := Open(); err == nil {
 			return device.Name, nil
 		}
@@ -87,7 +87,7 @@ func open(value string, log io.Writer) (*Device, error) {
 		return nil, fmt.Errorf("the XLA %s plugin is not at %s: correct GOMLX_BACKEND", r.device, r.plugin)
 	case r.device == "cuda":
 		return openGPU(r)
-	case r.device == "" && len(installedCUDA()) > 0:
+	case r.device == "" && CUDAInstalled():
 		device, err := openGPU(r)
 		if err == nil {
 			return device, nil

@@ -221,7 +221,7 @@ func TestALoginNodeInstallsCUDA12AndGoesOnAfterAFailure(t *testing.T) {
 	fakeCUDA(t)
 	fakeDriver(t, "No devices were found", 6)
 
-	if err := InstallCUDA(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "wrong checksum") || len(installedCUDA()) > 0 {
+	if err := InstallCUDA(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), "wrong checksum") || CUDAInstalled() {
 		t.Fatalf("a wheel that is not the pinned one gives %v", err)
 	}
 	CUDA12.Wheels[1].SHA256 = sum("tools")
