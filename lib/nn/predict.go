@@ -17,13 +17,15 @@ const (
 )
 
 // predictionTokens is the size of a batch. A GPU takes about as long over a recurrence's step for many lanes as for few,
-// so its batches are 2, 4 or 8 times as large, for 8, 16 or 32 GB of memory.
-func predictionTokens() int {
+// so its batches are 2, 4 or 8 times as large, for 8, 16 or 32 GB of memory, if there are the words to fill them.
+func predictionTokens(card *xla.Card, lengths []int) int {
+	words := 0
+	for _, length := range lengths {
+		words += length
+	}
 	tokens := predictionBatch
-	if card := xla.GPU(); card != nil {
-		for megabytes := 7000; megabytes <= min(card.Megabytes, 28000); megabytes *= 2 {
-			tokens *= 2
-		}
+	for megabytes := 7000; card != nil && megabytes <= min(card.Megabytes, 28000) && tokens < words; megabytes *= 2 {
+		tokens *= 2
 	}
 	return tokens
 }
@@ -32,7 +34,8 @@ func predictionTokens() int {
 // Several calls run at once, so that the host decodes one batch while the device scores another.
 // The error is that of the first batch that has one.
 func InBatches(examples []Example, answer func(b *Batch) error) error {
-	grids := train.Pack(Lengths(examples), predictionTokens(), nil)
+	lengths := Lengths(examples)
+	grids := train.Pack(lengths, predictionTokens(xla.GPU(), lengths), nil)
 	errs := make([]error, len(grids))
 	calls, failed := errgroup.WithContext(context.Background())
 	calls.SetLimit(min(machine.Threads(), mostAtOnce))

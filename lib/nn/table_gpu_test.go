@@ -115,3 +115,20 @@ func TestEmbeddingsOnAGPULearnAndResumeAsOnTheHost(t *testing.T) {
 		t.Errorf("a cell with two embeddings gives %v", err)
 	}
 }
+
+func TestPredictionsBatchesGrowWithAGPUsMemory(t *testing.T) {
+	for _, c := range []struct {
+		card         *xla.Card
+		words, times int
+	}{
+		{nil, 50_000, 1},
+		{&xla.Card{Megabytes: 4096}, 50_000, 1},
+		{&xla.Card{Megabytes: 15360}, 50_000, 4},
+		{&xla.Card{Megabytes: 81559}, 50_000, 8},
+		{&xla.Card{Megabytes: 81559}, 20, 1},
+	} {
+		if got := predictionTokens(c.card, []int{c.words}); got != c.times*predictionBatch {
+			t.Errorf("%d words on %v get batches of %d", c.words, c.card, got)
+		}
+	}
+}
