@@ -205,9 +205,10 @@ func TestAStudentsMistakesInABrowser(t *testing.T) {
 	s.tab.Click(".jp-MarkdownCell .jp-RenderedMarkdown a")
 	s.await(`document.querySelector(".jp-FileEditor")?.textContent.includes("package loss")`)
 
-	s.do("terminal:create-new")
-	s.tab.Click(".jp-Terminal .xterm-screen")
-	s.tab.Type("readlink \"$(command -v trellis)\" >found\r")
+	s.script(`await jupyterapp.commands.execute("terminal:create-new")`)
+	s.await(`document.querySelector(".jp-Terminal .xterm-screen")`)
+	// The terminal would take each of Chromium's simulated keys twice.
+	s.script(`book.session.send({type: "stdin", content: ['readlink "$(command -v trellis)" >found\r']})`)
 	program, err := os.Executable()
 	must(t, err)
 	eventually(t, "the terminal finds trellis", func() bool {
