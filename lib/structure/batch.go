@@ -3,6 +3,7 @@ package structure
 import (
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -16,6 +17,9 @@ func Batch(count int, do func(sentence int) error) error {
 	work := func() {
 		defer func() {
 			if cause := recover(); cause != nil {
+				if fault, ok := cause.(runtime.Error); ok {
+					cause = locate(fault)
+				}
 				panicked.CompareAndSwap(nil, &cause)
 			}
 		}()
@@ -38,4 +42,29 @@ func Batch(count int, do func(sentence int) error) error {
 		}
 	}
 	return nil
+}
+
+// A locatedError is a fault such as an index out of range, with its line. Batch panics again outside do, so its own
+// stack does not show that.
+type locatedError struct {
+	fault runtime.Error
+	place string
+}
+
+func (e locatedError) Error() string { return fmt.Sprintf("%v, at %s", e.fault, e.place) }
+
+func (locatedError) RuntimeError() {}
+
+// locate must be called by the function that recovered the fault.
+func locate(fault runtime.Error) runtime.Error {
+	if _, located := fault.(locatedError); located { //nolint:errorlint // Nothing wraps one.
+		return fault
+	}
+	callers := make([]uintptr, 16)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
+	frame, more := frames.Next()
+	for more && strings.HasPrefix(frame.Function, "runtime.") {
+		frame, more = frames.Next()
+	}
+	return locatedError{fault, fmt.Sprintf("%s:%d", frame.File, frame.Line)}
 }

@@ -62,6 +62,15 @@ func TestBatchReportsTheFirstErrorAndPassesOnPanics(t *testing.T) {
 	t.Error(structure.Batch(9, func(int) error { panic("broken") }))
 }
 
+func TestAFaultInABatchNamesItsLine(t *testing.T) {
+	defer func() {
+		if fault, ok := recover().(error); !ok || !strings.Contains(fault.Error(), "pitfalls_test.go:") {
+			t.Errorf("recovered %v", fault)
+		}
+	}()
+	t.Error(structure.Batch(2, func(i int) error { return []error{nil}[i] }))
+}
+
 func TestLogAddOfForbiddenPartsHasAGradient(t *testing.T) {
 	nested := structure.Recurrence{Parts: 3, Items: 2, Build: func(item int, ways *structure.Ways) {
 		if item == 0 {
