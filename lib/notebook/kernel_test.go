@@ -165,6 +165,7 @@ func total(alpha []float64) (sum float64) {
 	s.expect(s.start("\nfmt.Println(1)"), "error", "cell [4], line 2: expected declaration", "below a line that holds only %%")
 	s.expect(s.start("func loop(n int) int {\n\treturn loop(n+1) + 1\n}\n%%\ndebug.SetMaxStack(1<<20)\nloop(0)"), "error",
 		"stack overflow", "cell [5], line 2, in loop", "cell [5], line 6, in main")
+	s.expect(s.start("import \"example.com/absent\"\n%%\nabsent.F()"), "error", "cell [6], line 1: ", "set GOPROXY with %env")
 	s.expect(s.start("%%\nlog.Print(\"panic: no\")\nfmt.Fprintln(os.Stderr, \"panic: only said\")"), "ok", "panic: no\npanic: only said\n")
 }
 
@@ -201,7 +202,7 @@ check.Run(func(func(string)) (trial.Result, error) {
 		t.Error("the check ran the old answer")
 	}
 	s.expect(s.start("%%\nfmt.Println(\"unrelated\")"), "ok", "unrelated")
-	s.expect(s.start("func add(a, b int) int { return b + a }\n"+check[strings.Index(check, "%%"):]), "ok", "PASSED")
+	s.expect(s.start(strings.Replace(check, "%%", "func add(a, b int) int { return b + a }\n%%", 1)), "ok", "PASSED")
 }
 
 func TestAFailureOrAStopDropsTheCellsThatWait(t *testing.T) {

@@ -33,7 +33,7 @@ type cellMetadata struct {
 
 // runCell gives the reply to a cell. An error says that GoNB is gone.
 func (k *kernel) runCell(j job) (wire.Message, error) {
-	if j.wanted.Err() != nil {
+	if j.stopped() {
 		return wire.Answer(j.request, "execute_reply", wire.Reply{Status: "aborted"}), nil
 	}
 	order := wire.Read[wire.Execute](j.request.Content)
@@ -66,7 +66,7 @@ func (k *kernel) runCell(j job) (wire.Message, error) {
 
 	// GoNB replies with an error only if the cell did not compile. Stopped early enough, it skips the cell.
 	refusal := wire.Read[wire.Reply](reply.Content).Error
-	stopped := j.wanted.Err() != nil
+	stopped := j.stopped()
 	if refusal != nil || stopped && k.gonb.source() == "" {
 		k.history.Reject(cell)
 	} else {

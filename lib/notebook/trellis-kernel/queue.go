@@ -28,6 +28,8 @@ type job struct {
 	wanted  context.Context
 }
 
+func (j job) stopped() bool { return j.wanted.Err() != nil }
+
 func newQueue() *queue {
 	q := &queue{waiting: make(chan job, longestQueue)}
 	q.wanted, q.cancel = context.WithCancel(context.Background())

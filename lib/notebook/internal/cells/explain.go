@@ -29,6 +29,9 @@ func (p *Program) CompileError(said string) string {
 			}
 		}
 	}
+	if strings.Contains(said, "\tgo get ") {
+		lines = append(lines, "Check the path. To import a module that Trellis does not use, first set GOPROXY with %env.")
+	}
 	return strings.Join(lines, "\n")
 }
 
