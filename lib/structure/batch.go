@@ -57,7 +57,7 @@ func (locatedError) RuntimeError() {}
 
 // locate must be called by the function that recovered the fault.
 func locate(fault runtime.Error) runtime.Error {
-	if _, located := fault.(locatedError); located { //nolint:errorlint // Nothing wraps one.
+	if _, located := fault.(locatedError); located {
 		return fault
 	}
 	callers := make([]uintptr, 16)
