@@ -89,6 +89,9 @@ class Parser(nn.Module):
         return arc_loss + cross_entropy(relations.flatten(0, 1)[..., 0], labels.T.flatten())
 
 
+MODELS: dict[str, type[nn.Module]] = {"bilstm-crf": LSTMTagger, "biaffine": Parser, "bert-crf": BertTagger}
+
+
 def labels_of(sentence: SimpleNamespace) -> list[str]:
     """Gives the relations, or else the IOB2 tags."""
     if hasattr(sentence, "relations"):
@@ -130,8 +133,7 @@ def main(path: str, device: str, race: SimpleNamespace) -> None:
     batches.sort(key=lambda batch: abs(batch[0].numel() - race.batch))
     batches = [batch.to(device) for batch in batches[: race.steps]]
     random.shuffle(batches)
-    models = {"bilstm-crf": LSTMTagger, "biaffine": Parser, "bert-crf": BertTagger}
-    net = models[race.preset](race, counts).to(device)
+    net = MODELS[race.preset](race, counts).to(device)
     optimiser = torch.optim.Adam(net.parameters(), 1e-4, fused=True)
     seconds = []
     for _ in range(2):

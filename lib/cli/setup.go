@@ -36,8 +36,8 @@ func setupCommand() *cobra.Command {
 				return err
 			}
 			if _, err := xla.FindCard(); gpu && err != nil {
-				fmt.Fprintln(cmd.OutOrStdout(), "Trellis is set up. It will run on the GPU of any machine that has one and shares this cache folder.")
-				return nil
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), "Trellis is set up. It will run on the GPU of any machine that has one and shares this cache folder.")
+				return err
 			}
 			device, err := xla.Open()
 			if err != nil {

@@ -1,12 +1,12 @@
 package xla
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -14,7 +14,7 @@ import (
 	gomlxla "github.com/gomlx/gomlx/backends/xla"
 )
 
-// AsGPU, given to UseKernels or in TRELLIS_KERNELS, makes a CPU run the programs of a GPU, with the same transfers.
+// AsGPU is the variant, for UseKernels or TRELLIS_KERNELS, with which a CPU runs the programs of a GPU, with the same transfers.
 const AsGPU = "gpu"
 
 // gpu is the card that the graphs which are built from now on are for, or nil.
@@ -54,7 +54,9 @@ func openGPU(r request) (*Device, error) {
 	}
 	backend, err := loadGPU(r, gpuClient)
 	if err != nil {
-		return nil, fmt.Errorf("the CUDA plugin %s does not start (%s)", r.plugin, firstLine(err))
+		cause := firstLine(err)
+		cause = cause[max(0, strings.Index(cause, "PJRT error")):] // What GoMLX says before it only repeats the path.
+		return nil, fmt.Errorf("the CUDA plugin %s does not start (%s)", r.plugin, cause)
 	}
 	gpu.Store(&card)
 	return &Device{Name: "cuda", Plugin: r.plugin, backend: backend}, nil
@@ -103,11 +105,11 @@ func GPUFlags(plugin string) string {
 }
 
 // toolkitOf finds the folder with ptxas and libdevice where pip puts it beside a plugin, for CUDA 13 or 12. It may give "".
-func toolkitOf(plugin string) (found string) {
+func toolkitOf(plugin string) string {
 	for _, name := range []string{"cu13", "cuda_nvcc"} {
 		if folder := filepath.Join(filepath.Dir(plugin), "..", "..", "nvidia", name); exists(filepath.Join(folder, "bin", "ptxas")) {
-			found = cmp.Or(found, folder)
+			return folder
 		}
 	}
-	return found
+	return ""
 }

@@ -53,14 +53,14 @@ func Open(ctx context.Context, build xla.CUDA, major, minor int, log io.Writer) 
 	// These few strings are not freed, as the plugin is never unloaded.
 	C.setenv(C.CString("XLA_FLAGS"), C.CString(xla.GPUFlags(plugin)), 1)
 	compiler := new(Compiler)
-	return compiler, failure(C.open_compiler(&compiler.c, C.CString(plugin), C.CString(fmt.Sprintf(description, major, minor))))
+	return compiler, failure(C.open_compiler(&compiler.c, C.CString(plugin), C.CString(fmt.Sprintf(description, major, minor)))) //nolint:gocritic // It faults the code that cgo writes.
 }
 
 // Compile turns StableHLO into the executable that the plugin would save: optimised HLO, and the kernels' machine code.
 func (c *Compiler) Compile(program []byte) ([]byte, error) {
 	var compiled *C.char
 	var length C.size_t
-	if err := failure(C.compile(&c.c, (*C.char)(unsafe.Pointer(&program[0])), C.size_t(len(program)), &compiled, &length)); err != nil {
+	if err := failure(C.compile(&c.c, (*C.char)(unsafe.Pointer(&program[0])), C.size_t(len(program)), &compiled, &length)); err != nil { //nolint:gocritic // It faults the code that cgo writes.
 		return nil, err
 	}
 	defer C.free(unsafe.Pointer(compiled))
