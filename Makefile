@@ -23,7 +23,16 @@ COMMIT := $(shell git describe --always --dirty --abbrev=12 --exclude='*' 2>/dev
 
 .PHONY: build setup run lab test test-integration test-race test-long test-kernels check-full gpu-kit check-gpu update lint bench dist clean help
 
-build: ## build bin/trellis
+# Go gives up at its first failed download, and keeps those that it has finished. PAUSES are the seconds before each try.
+LACKS_MODULES = GOPROXY=off go list -deps ./cmd/trellis 2>&1 | grep -q GOPROXY=off
+PAUSES = 0 2 4 8 16
+
+.PHONY: modules
+modules:
+	@for pause in $(PAUSES); do $(LACKS_MODULES) || exit 0; sleep $$pause; go list -deps ./cmd/trellis >/dev/null && exit 0; done; \
+	echo "Go could not download its modules: check the network and run make again (what has arrived is kept), or set TRELLIS_MIRROR" >&2; exit 1
+
+build: modules ## build bin/trellis
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o bin/trellis ./cmd/trellis
 
 setup: build ## install the XLA plugin and the chart library
@@ -61,7 +70,23 @@ test-kernels: ## test every variant of the C kernels, under the address sanitise
 	CGO_CFLAGS='-O2 -Wno-psabi -DTRELLIS_EMULATE_AVX512' go test -asan ./lib/xla/kernel
 	CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc go test -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu' ./lib/xla/kernel
 
-check-full: build test-long test-kernels ## run the slow checks: kernels, compiling for a GPU, very long sentences, lessons and solutions on their real corpora, LaTeX, Slurm and installation
+# This needs gcc-aarch64-linux-gnu, libstdc++6-arm64-cross and qemu-user. The Arm plugin gets a cache folder of its own.
+FOR_ARM = TRELLIS_HOME='$(CURDIR)/out/arm' CGO_ENABLED=1 GOARCH=arm64 CC=aarch64-linux-gnu-gcc
+QEMU = -exec 'qemu-aarch64 -L /usr/aarch64-linux-gnu'
+ARM_TESTS = ./lib/structure/chain ./lib/xla ./lib/loss
+
+.PHONY: test-arm vet-macos
+test-arm: ## run the tests of ARM_TESTS on an emulated Arm processor, with XLA's Arm plugin
+	$(FOR_ARM) go run $(QEMU) ./cmd/autograder/plugin
+	$(FOR_ARM) go test $(QEMU) -timeout 60m $(ARM_TESTS)
+
+# Zig's C compiler has the headers of macOS, though not the frameworks that linking needs.
+ZIG = zig
+
+vet-macos: ## compile the Go and the C for macOS on Apple Silicon, without linking; this needs zig
+	CGO_ENABLED=1 GOOS=darwin GOARCH=arm64 CC='$(ZIG) cc -target aarch64-macos' go vet -tags integration ./...
+
+check-full: build test-long test-kernels test-arm ## run the slow checks: kernels, Arm, compiling for a GPU, very long sentences, lessons and solutions on their real corpora, LaTeX, Slurm, a bad network and installation
 	bin/trellis setup
 	TRELLIS_FULL=1 go test -tags integration -timeout 90m ./lib/structure/... ./notebooks/...
 	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 30m -run InABrowser ./lib/notebook
@@ -69,7 +94,7 @@ check-full: build test-long test-kernels ## run the slow checks: kernels, compil
 	TRELLIS_FULL=1 $(TEST_SOME) -run SeldomGetAVerdict ./lib/metric
 	$(TEST_SOME) -tags integration -run LaTeX ./experiments
 	TRELLIS_FULL=1 $(TEST_SOME) -timeout 30m -run EveryNeuralHead ./lib/encoder
-	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 60m -run 'Slurm|Installed|Kills|Offline|Mirror' ./lib/cli ./data
+	TRELLIS_FULL=1 $(TEST_SOME) -tags integration -timeout 60m -run 'Slurm|BadNetwork|Installed|Kills|Offline|Mirror' ./lib/cli ./data
 
 gpu-kit: setup ## pack the GPU check into dist/check-gpu, for a machine with no Go and no network; KIT=-cuda=false leaves CUDA out
 	go build -ldflags '-s -X github.com/trellis/trellis.commit=$(COMMIT)' -o dist/check-gpu/check-gpu ./bench/gpu
