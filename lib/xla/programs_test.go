@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -64,6 +65,9 @@ func TestAProgramCallsAKernelAndIsLoadedTheSecondTime(t *testing.T) {
 	}
 	if device.Name != "cpu" {
 		return // A GPU has neither.
+	}
+	if runtime.GOOS == "darwin" {
+		t.Skip("the plugin for macOS has a later interface than the kernels are written for")
 	}
 	if !device.hasKernels {
 		t.Fatal("the CPU plugin did not take the kernels")
