@@ -12,6 +12,7 @@ import (
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/python"
 	"github.com/trellis/trellis/lib/notebook"
 	"github.com/trellis/trellis/lib/view"
 	"github.com/trellis/trellis/lib/xla"
@@ -40,14 +41,23 @@ func checks() []check {
 	return []check{
 		{"cache folder", true, func(context.Context) (string, error) { return cache.Check() }},
 		{"XLA", true, func(context.Context) (string, error) { return xla.Check() }},
+		{"GPU", false, checkGPU},
 		{"charts", false, installed(func(context.Context) error { return view.Check() })},
 		{"CoNLL-2000", false, checkCorpus},
-		{"Python", false, program("python3", "install Python 3.10 or later, with venv")},
+		{"Python", false, python.Find},
 		{"Go", false, program("go", "notebooks need Go 1.26 or later, from go.dev")},
 		{"C compiler", false, program("cc", "notebooks need gcc or clang")},
 		{"JupyterLab", false, installed(notebook.CheckJupyter)},
 		{"kernel", false, installed(notebook.CheckKernel)},
 	}
+}
+
+func checkGPU(context.Context) (string, error) {
+	found, err := xla.CheckGPU()
+	if errors.Is(err, xla.ErrNoCard) {
+		return "none, and none is needed", nil
+	}
+	return found, err
 }
 
 func checkCorpus(context.Context) (string, error) {

@@ -31,6 +31,7 @@ func TestKernelsTrainAsXLADoes(t *testing.T) {
 		layer            corpus.Task
 	}{
 		{"lample2016", "spelling=6 top=5 decay=0.1", corpus.Chunk},
+		{"bilstm", "pretrained=../transformer/testdata/bert pretrained-rate=0.005 pretrained-warm-up=0", corpus.Chunk},
 		{"he2017", "layers=2 words.rate=0.02", corpus.SRL},
 		{"biaffine", "top=9 label-size=5 loss=sll tags=none", corpus.Dependency},
 		{"span-crf", "top=9 characters=none tags=none", corpus.Constituency},
@@ -49,7 +50,7 @@ func TestKernelsTrainAsXLADoes(t *testing.T) {
 			return firstLosses(t, c.preset, strings.Fields(odd+c.settings), toy)
 		}
 		want := losses("none")
-		for _, variant := range kernel.Variants() {
+		for _, variant := range append(kernel.Variants(), xla.AsGPU) {
 			if got := losses(variant); !floats.EqualApprox(got, want, 2e-4) || got[len(got)-1] >= got[0] {
 				t.Errorf("%s %s: with %s the losses are %v, and with XLA alone %v", c.preset, c.settings, variant, got, want)
 			}

@@ -35,8 +35,7 @@ func TestInstallNamesWhatTheMachineLacks(t *testing.T) {
 	t.Setenv("TRELLIS_HOME", t.TempDir())
 	t.Setenv("PATH", t.TempDir())
 	wantError(t, Install(t.Context(), t.Output()), "compiled by Go")
-	_, err := findPython(t.Context())
-	wantError(t, err, "Python 3.10")
+	wantError(t, environment{t.TempDir()}.installJupyter(t.Context(), t.Output()), "Python 3.10")
 }
 
 func TestAMovedCheckoutIsNoticed(t *testing.T) {
@@ -45,7 +44,7 @@ func TestAMovedCheckoutIsNoticed(t *testing.T) {
 	must(t, err)
 	must(t, cache.WriteBytes(k.specPath(), spec))
 	must(t, os.MkdirAll(k.tools(), 0o755))
-	for _, tool := range []string{"gonb", "goimports", "trellis-charts"} {
+	for _, tool := range []string{"trellis-kernel", "gonb", "goimports", "trellis-charts"} {
 		must(t, os.WriteFile(filepath.Join(k.tools(), tool), nil, 0o755))
 	}
 	must(t, k.check())

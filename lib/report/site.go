@@ -5,7 +5,6 @@ package report
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,14 +13,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/trellis/trellis/lib/notebook/export"
-	"github.com/trellis/trellis/lib/notebook/ipynb"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/study"
 	"github.com/trellis/trellis/lib/view"
 )
 
-const homePage = "index.html"
+const (
+	homePage     = "index.html"
+	contentsPage = "contents.html"
+)
 
 // A site is the report of the recorded results while it is being written.
 type site struct {
@@ -32,8 +32,8 @@ type site struct {
 	lessons  map[string]string // their files, by name
 }
 
-// WriteSite writes the recorded results into a folder, as pages that open offline: index.html, which maps the lectures
-// to lessons, presets and tables; a page of results and a page of errors for each table; and the lessons in the folder
+// WriteSite writes the recorded results into a folder, as pages that open offline: index.html, with the lectures' claims;
+// contents.html, which maps the lectures to lessons, presets and tables; each table's results and errors; and the lessons in the folder
 // notebooks, unless that is "".
 func WriteSite(ctx context.Context, dir string, tables []study.Table, notebooks string) error {
 	s := site{Site: view.Site{Dir: dir}, tables: tables, presets: preset.List(), lessons: map[string]string{}}
@@ -65,10 +65,15 @@ func (s site) write(ctx context.Context) error {
 		group.Go(func() error { return s.writeLesson(ctx, name) })
 	}
 	group.Go(func() error { return s.WritePage(ctx, "presets", s.presetsPage()) })
+	group.Go(func() error { return s.WritePage(ctx, "contents", s.contents()) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return s.WritePage(ctx, "index", s.index())
+	index, err := s.claimsPage()
+	if err != nil {
+		return err
+	}
+	return s.WritePage(ctx, "index", index)
 }
 
 // indexed reports whether some topic has name in one of its lists.
@@ -78,8 +83,9 @@ func indexed(name string, list func(topic) string) bool {
 	})
 }
 
-func (s site) index() view.Page {
+func (s site) contents() view.Page {
 	page := view.Page{
+		Home:  homePage,
 		Title: "Two lectures on neural structured prediction",
 		Intro: "Each section and table of the lectures, with the lesson that teaches it, the presets that build it and the results that test it. " +
 			"A name without a link is not part of this report.",
@@ -96,7 +102,7 @@ func (s site) index() view.Page {
 	for _, t := range s.tables {
 		done, planned := s.progress(t)
 		section.Views = append(section.Views, view.Topic(t.Title, fmt.Sprintf("%d of its %d figures are recorded.", done, planned),
-			view.Links("Results", view.Link{Text: t.Name, Target: s.tableTarget(t.Name)}, errorsLink(t)), view.Links("Files", downloads(t)...)))
+			view.Links("Results", append([]view.Link{{Text: t.Name, Target: s.tableTarget(t.Name)}}, s.errorsLinks(t)...)...), view.Links("Files", downloads(t)...)))
 	}
 	page.Sections = append(page.Sections, section)
 	return page
@@ -165,29 +171,4 @@ func (s site) presetsPage() view.Page {
 		}})
 	}
 	return page
-}
-
-func (s site) writeLesson(ctx context.Context, name string) error {
-	path := s.lessons[name]
-	lesson, err := ipynb.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var targets []string
-	for other := range s.lessons {
-		targets = append(targets, "]("+other+".ipynb", "]("+s.lessonTarget(other))
-	}
-	relink := strings.NewReplacer(targets...)
-	for i, cell := range lesson.Cells {
-		if cell.Type == ipynb.Markdown {
-			lesson.Cells[i].Source = ipynb.Text(relink.Replace(string(cell.Source)))
-		}
-	}
-	err = s.WriteHTML(ctx, name, func(w io.Writer) error {
-		return export.HTML(ctx, w, lesson, export.Options{Title: name, Dir: filepath.Dir(path)})
-	})
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
 }

@@ -15,7 +15,7 @@ func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
 	trained := Run(1, "local-arc", "encoder=none embedding=8 tag-embedding=8 label-size=4 steps=30 batch=96 rate=0.05")
 	table := Table{
 		Name: "decoders", Paired: true, Columns: []Column{{Name: "Arcs", Corpus: "toy", Task: corpus.Dependency, Every: 8}},
-		Rows: []Row{{"greedy", "greedy", []Cell{{0, trained.Then("decoder=greedy " + Diagnose)}}}, {"mst", "MST", []Cell{{0, trained.Then(Diagnose)}}}},
+		Rows: []Row{{"greedy", "greedy", []Cell{{Trial: trained.Then("decoder=greedy " + Diagnose)}}}, {"mst", "MST", []Cell{{Trial: trained.Then(Diagnose)}}}},
 	}
 	shown := must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))
 	greedy, mst := shown.Rows[0].Cells[0].Yours.Runs[0], shown.Rows[1].Cells[0].Yours.Runs[0]
@@ -31,6 +31,12 @@ func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
 	}
 	if strings.Contains(text.String(), firstReleaseNote[:40]) || isFirstRelease(mst) {
 		t.Error("a new run is taken for one of the first release")
+	}
+
+	table.Rows[1].Cells[0].Trial = trained.Then("min-risk=true " + Diagnose)
+	shown = must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))
+	if risk := shown.Rows[1].Cells[0].Yours.Runs[0]; !risk.Started.Equal(mst.Started) || risk.Diagnosis.Illegal != 0 || risk.Diagnosis == mst.Diagnosis {
+		t.Errorf("by minimum risk it has %v and %+v", risk.Test, risk.Diagnosis)
 	}
 
 	table.Rows[1].Cells[0].Trial = Run(1, trained.Preset, trained.Settings, "loss=hinge").Then(Diagnose)
