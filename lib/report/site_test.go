@@ -31,7 +31,7 @@ func TestEveryPresetTableAndLessonIsInTheIndex(t *testing.T) {
 			t.Errorf("add the table %s to a topic in lectures.go", table.Name)
 		}
 	}
-	for _, path := range must(filepath.Glob("../../notebooks/[0-9][0-9]-*.ipynb")) {
+	for _, path := range must(filepath.Glob("../../notebooks/[0-9][0-9]*-*.ipynb")) {
 		if !indexed(strings.TrimSuffix(filepath.Base(path), ".ipynb"), func(t topic) string { return t.lessons }) {
 			t.Errorf("add the lesson %s to a topic in lectures.go", path)
 		}
