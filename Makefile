@@ -52,7 +52,7 @@ test: setup ## run the tests
 
 test-integration: build ## run the tests of the packages that need Chromium or Jupyter; the lessons run on toy
 	bin/trellis setup
-	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/mistakes ./lib/notebook/... ./notebooks ./examples
+	go test -tags integration -timeout 25m ./internal/browser ./lib/view ./lib/report ./lib/mistakes ./lib/notebook/... ./notebooks ./examples
 	$(TEST_SOME) -tags integration -timeout 25m -run 'Offline|Manuals(Commands|HowTo|ProgramPrints)|Nbgrader|Gradescope' ./lib/cli ./lib/classroom ./notebooks/assignments
 
 # A race build is slow, so it is made only of the packages with such a test.

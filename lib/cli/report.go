@@ -23,7 +23,7 @@ func reportCommand() *cobra.Command {
 		Use:   "report [RUN...] [--out DIR]",
 		Short: "Write an offline site of the recorded results, or a page that compares your own runs",
 		Long: "Write DIR/index.html and the files that it leads to. Without a RUN, that is the lectures' claims and contents, every table,\n" +
-			"its learning curves and errors, and the lessons. Each RUN is a folder that 'trellis train' wrote.",
+			"its learning curves and errors, the lessons and the manual. Each RUN is a folder that 'trellis train' wrote.",
 		Example: "  trellis report\n  trellis report out/wll out/sll --out out/mine",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if err := output.Page.Check(filepath.Join(out, "index.html")); err != nil {
@@ -45,13 +45,11 @@ func reportCommand() *cobra.Command {
 }
 
 func reportRecorded(cmd *cobra.Command, out string) error {
-	var notebooks string
-	if source, err := notebook.Checkout(); err == nil {
-		notebooks = filepath.Join(source, "notebooks")
-	} else {
-		fmt.Fprintln(cmd.ErrOrStderr(), "The report leaves out the lessons, since they are in Trellis's source, which is not here.")
+	source, err := notebook.Checkout()
+	if err != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "The report leaves out the lessons and the manual, since they are in Trellis's source, which is not here.")
 	}
-	return report.WriteSite(cmd.Context(), out, experiments.Tables(), notebooks)
+	return report.WriteSite(cmd.Context(), out, experiments.Tables(), source)
 }
 
 func reportRuns(ctx context.Context, out string, dirs []string) (err error) {

@@ -30,18 +30,23 @@ type site struct {
 	tables   []study.Table
 	presets  []preset.Preset
 	lessons  map[string]string // their files, by name
+	manual   manual
 }
 
 // WriteSite writes the recorded results into a folder, as pages that open offline: index.html, with the lectures' claims;
-// contents.html, which maps the lectures to lessons, presets and tables; each table's results and errors; and the lessons in the folder
-// notebooks, unless that is "".
-func WriteSite(ctx context.Context, dir string, tables []study.Table, notebooks string) error {
+// contents.html, which maps the lectures to lessons, presets and tables; each table's results and errors; and the lessons and the manual,
+// which it reads from source, a clone of Trellis, unless that is "".
+func WriteSite(ctx context.Context, dir string, tables []study.Table, source string) error {
 	s := site{Site: view.Site{Dir: dir}, tables: tables, presets: preset.List(), lessons: map[string]string{}}
 	var err error
 	if s.recorded, err = study.Recorded(); err != nil {
 		return err
 	}
-	if notebooks != "" {
+	if source != "" {
+		if s.manual, err = readManual(source); err != nil {
+			return err
+		}
+		notebooks := filepath.Join(source, "notebooks")
 		files, err := os.ReadDir(notebooks)
 		if err != nil {
 			return err
@@ -64,6 +69,7 @@ func (s site) write(ctx context.Context) error {
 	for name := range s.lessons {
 		group.Go(func() error { return s.writeLesson(ctx, name) })
 	}
+	group.Go(func() error { return s.writeManual(ctx) })
 	group.Go(func() error { return s.WritePage(ctx, "presets", s.presetsPage()) })
 	group.Go(func() error { return s.WritePage(ctx, "contents", s.contents()) })
 	if err := group.Wait(); err != nil {

@@ -95,6 +95,7 @@ func (s site) claimsPage() (view.Page, error) {
 	page.Intro = "Each claim of two lectures on neural structured prediction, in our words, with its published evidence and the gain in Trellis's own recorded runs. " + all.count()
 	guide := view.Section{Views: []view.View{
 		view.Links("See also", view.Link{Text: "the lessons, presets and tables, by the lectures' sections", Target: contentsPage}),
+		s.manual.links(),
 		view.Text("A gain is in points of the task's test score. " + metric.VerdictRule + " Nothing corrects for the number of comparisons. " +
 			"“ewt, for WSJ” means that our corpus stands in for that of the published gain."),
 	}}

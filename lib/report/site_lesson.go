@@ -21,10 +21,7 @@ func (s site) writeLesson(ctx context.Context, name string) error {
 		return err
 	}
 	options := export.Options{Title: name, Dir: filepath.Dir(path), Home: homePage, Around: s.around(name)}
-	options.Pages = map[string]string{"README.md": contentsPage}
-	for other := range s.lessons {
-		options.Pages[other+".ipynb"] = s.lessonTarget(other)
-	}
+	options.Pages = s.pagesFrom("notebooks")
 	if err := s.WriteHTML(ctx, name, func(w io.Writer) error { return export.HTML(ctx, w, lesson, options) }); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -1,5 +1,5 @@
 // Package export turns a notebook into one HTML file that opens offline: its prose with typeset mathematics,
-// its code, and its outputs with interactive charts.
+// its code, and its outputs with interactive charts. It also converts a Markdown file, as a [Document].
 //
 // HTML in a notebook's Markdown and outputs goes into the page as it is, scripts included. The page may fetch nothing,
 // but export only a notebook that you would trust in Jupyter.
@@ -41,11 +41,7 @@ var (
 
 // HTML writes n as a page. Mathematics that KaTeX cannot typeset, and a missing picture, are errors that name their cell.
 func HTML(ctx context.Context, w io.Writer, n *ipynb.Notebook, options Options) error {
-	var body struct {
-		Cells   []cell
-		Sources []sourceFile
-		Maths   mathsAssets
-	}
+	var body content
 	title, prose := cmp.Or(options.Title, "Notebook"), converter{Options: options}
 	for i, source := range n.Cells {
 		if found := heading.FindStringSubmatch(string(source.Source)); i == 0 && source.Type == ipynb.Markdown && found != nil {
@@ -62,12 +58,25 @@ func HTML(ctx context.Context, w io.Writer, n *ipynb.Notebook, options Options) 
 	if body.Maths, err = prose.katex.assets(ctx); err != nil {
 		return err
 	}
-	var html strings.Builder
-	if err := templates.Execute(&html, body); err != nil {
+	cells, err := body.view()
+	if err != nil {
 		return err
 	}
-	section := view.Section{Views: []view.View{options.Around, view.Markup(template.HTML(html.String())), options.Around}}
+	section := view.Section{Views: []view.View{options.Around, cells, options.Around}}
 	return view.Page{Title: title, Home: options.Home, Sections: []view.Section{section}}.WriteHTML(ctx, w)
+}
+
+// content is what the template takes.
+type content struct {
+	Cells   []cell
+	Sources []sourceFile
+	Maths   mathsAssets
+}
+
+func (c content) view() (view.View, error) {
+	var html strings.Builder
+	err := templates.Execute(&html, c)
+	return view.Markup(template.HTML(html.String())), err
 }
 
 // A cell is a notebook's cell as the template takes it.

@@ -31,11 +31,21 @@ type converter struct {
 func (c *converter) convert(ctx context.Context, source string, attachments map[string]ipynb.Bundle) (template.HTML, error) {
 	source, formulas := liftMaths(source)
 	document := markdown.Parser().Parse(text.NewReader([]byte(source)))
-	for _, link := range nodesIn[*ast.Link](document) {
-		c.relink(link, []byte(source))
-	}
 	for _, heading := range nodesIn[*ast.Heading](document) {
 		heading.SetAttributeString("id", anchorOf(heading, []byte(source)))
+	}
+	rendered, err := c.render(document, []byte(source), attachments)
+	if err != nil {
+		return "", err
+	}
+	page, err := restoreMaths(rendered, formulas, func(f formula) (string, error) { return c.katex.typeset(ctx, f) })
+	return template.HTML(page), err
+}
+
+// render writes parsed Markdown as HTML whose links and pictures work away from the source.
+func (c *converter) render(document ast.Node, source []byte, attachments map[string]ipynb.Bundle) (string, error) {
+	for _, link := range nodesIn[*ast.Link](document) {
+		c.relink(link, source)
 	}
 	for _, picture := range nodesIn[*ast.Image](document) {
 		if err := c.embed(picture, attachments); err != nil {
@@ -43,11 +53,8 @@ func (c *converter) convert(ctx context.Context, source string, attachments map[
 		}
 	}
 	var out strings.Builder
-	if err := markdown.Renderer().Render(&out, []byte(source), document); err != nil {
-		return "", err
-	}
-	page, err := restoreMaths(out.String(), formulas, func(f formula) (string, error) { return c.katex.typeset(ctx, f) })
-	return template.HTML(page), err
+	err := markdown.Renderer().Render(&out, source, document)
+	return out.String(), err
 }
 
 func nodesIn[T ast.Node](node ast.Node) (found []T) {
