@@ -93,7 +93,7 @@ var library = sync.OnceValue(func() (public []*types.Package) {
 		if len(p.Errors) > 0 {
 			panic(p.Errors[0])
 		}
-		if !strings.Contains(p.PkgPath, "/internal/") {
+		if !strings.Contains(p.PkgPath, "/internal/") && p.Name != "main" {
 			public = append(public, p.Types)
 		}
 	}

@@ -4,6 +4,8 @@
   const box = form.elements.q;
   form.hidden = false;
   document.querySelector(".manual aside details").open = !matchMedia("(max-width: 800px)").matches;
+  // The page then says which blocks of code scroll sideways.
+  for (const block of document.querySelectorAll(".manual pre")) block.classList.add("trellis-scroll");
 
   const data = document.getElementById("passages");
   if (!data) return;
