@@ -134,6 +134,9 @@ func TestAnUnusableCardGivesWayToTheCPUUnlessItWasAskedFor(t *testing.T) {
 
 // GoMLX knows a CUDA plugin by its name, so the CPU's plugin under that name gets the programs that a GPU would.
 func TestAGPUIsAskedForFullPrecisionAndDeterminism(t *testing.T) {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("go-xla takes a plugin for CUDA's only on Linux on x86-64")
+	}
 	if _, err := Evaluate(func(g *graph.Graph) []*graph.Node { return []*graph.Node{graph.Const(g, 1)} }); err != nil {
 		t.Fatal(err) // The plugin has now read its own flags, which it does only once.
 	}
