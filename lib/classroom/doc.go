@@ -12,4 +12,7 @@
 //	**Answer: errors, 3 points.**                starts a Markdown cell that holds the model answer to a written question
 //
 // The grader stops accidents and lazy cheating. It is no sandbox: docs/teaching.md says what it does not protect against.
+//
+// An init function of the submission runs in every exercise, as it does in a notebook. To ship a master with Trellis, put
+// it in notebooks/assignments, and its typical mistakes in submissions_test.go there.
 package classroom

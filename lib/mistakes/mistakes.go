@@ -1,5 +1,8 @@
 // Package mistakes finds all that models get wrong in annotated sentences, sorts it into kinds, and draws it as a page.
 // It counts what the score of training counts, so its totals give that score.
+//
+// A word counts as known if the model has a vector for it, whatever its letter case and digits. An arc from the root has
+// length 1. In the confusion matrix, labels past the 50 commonest share a row.
 package mistakes
 
 import (

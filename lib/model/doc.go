@@ -21,4 +21,15 @@
 //
 // A field that is left at a zero value which it may not have takes that of the registered part.
 // A saved model lacks the settings that were added after it, so a new setting's zero must mean what was done before.
+//
+// # The life of a model
+//
+// A head's Build gets a [Builder]. It sets the task, builds the encoder through the builder, declares its own weights, and
+// returns an [Output]. Training calls the output's Learn once for each grid. In prediction, annotators add the layers that
+// plain text lacks, Decode answers each batch, and the task writes the answers into the sentences. To reopen a model, the
+// same Build runs with no corpus, and takes its vocabularies and weights from the archive.
+//
+// The builder knows which part is being built, so a [Group] can give one part's weights their own rate or decay, or freeze
+// them. A part that cannot work in a recipe calls [Builder.Refuse]. For fine-tuning, every axis with one index for each
+// symbol of an open vocabulary grows; the builder's Axis describes any other layout.
 package model

@@ -2,6 +2,15 @@
 //
 // Inside a cell, [Show] displays views and [Live] keeps one up to date. Outside, [Install] sets up JupyterLab and the
 // kernel in the cache folder, [Lab] opens them, and [Run] runs a notebook with no browser.
+//
+// Cells inherit the variables of the process that started Jupyter. A relative TRELLIS_HOME or TRELLIS_MIRROR is made
+// absolute first, because a cell runs in its notebook's folder. Saved outputs hold no timestamps, and the paths of the
+// clone, the cache, the mirror and the home folder are replaced with names.
+//
+// The program trellis-kernel depends on how GoNB 0.11.3 writes its main.go. After changing that version, run the tests that
+// make a student's mistakes in JupyterLab:
+//
+//	TRELLIS_FULL=1 go test -tags integration -run InABrowser ./lib/notebook
 package notebook
 
 import (

@@ -4,6 +4,18 @@
 // is there only while it is unfinished. [TrainInto] takes the folder from its caller. [Train] and [Obtain] name one
 // in the cache after the recipe, the seed, the data, the device and the code of Trellis and of the user's parts, and so reopen the model
 // if none of these has changed.
+//
+// # A run's folder
+//
+// A run fills its folder in this order, so that no failure loses a model. It first checks that each file which it will
+// replace is Trellis's own. The untrained model then scores the longest dev and test sentence of each combination of
+// annotation layers, and the longest training sentence if that has over 250 words. During training, any earlier model.zip
+// and result.json stay as they are. Afterwards the new model.zip is renamed into place, marked as unscored, and the
+// checkpoint and the old record are deleted. Last, the model is scored, and model.zip is written again and then
+// result.json.
+//
+// The archives have format_version 2, and the record 1. An archive of format 1 has flat settings and no tree; version1.go
+// makes a recipe of those. The samples in testdata must go on opening.
 package store
 
 import (

@@ -24,4 +24,19 @@
 //	Count(scores []float64) (float64, error)               // see Count
 //	CrossEntropy(p, q []float64) (float64, error)          // see KL
 //	Sample(scores []float64, count int, rng *rand.Rand) ([]Solution, error)
+//
+// # Numerics
+//
+// The tuned algorithms multiply exponentials. Each bounds what underflow can have cost, and runs again in log space if that
+// might show. The answer is the same, but slower; expect this where competing scores are hundreds of nats apart. The
+// absolute error is about 1e-16 times the size of a structure's score. A sentence of length 0 has one structure, which is
+// empty.
+//
+// A space with only Size, Marginals and Best gets every query, more slowly. For such a space [KBest] and [Sample] refuse
+// parts that can repeat, [Count] is exact up to about 10^12, and [Entropy] loses digits when scores are huge.
+//
+// # Slow tests and timing
+//
+// With TRELLIS_FULL=1, the tests add the cubic queries on sentences of 1,000 words. "go run ./bench/structures" times each
+// structure.
 package structure

@@ -3,6 +3,9 @@
 //
 // Every random choice of a run comes from a source that is made from the seed, the epoch and the step.
 // So the same seed gives the same weights, and a resumed run ends exactly where an unbroken one does.
+//
+// A run's steps are rounded to whole epochs if they make one or more. If they make over 100, dev is scored and a checkpoint
+// is saved at most 100 times, at equal intervals.
 package train
 
 import (

@@ -1,5 +1,24 @@
 // Package problem reads the scores of a structure from JSON, and answers the usual questions
-// about them. It is the library behind `trellis infer`; docs/structures.md gives the format.
+// about them. It is the library behind `trellis infer`, whose help lists the fields of each structure.
+//
+// A file holds one JSON object, alone or under "problem". It is UTF-8, or UTF-16 with a byte-order mark, and may be
+// gzipped. Arrays are rectangular, and entries that no structure uses are ignored. For n words, arcs is n+1 by n+1, spans
+// is n by n+1 by the labels, and rules has n+1 on each axis of positions. A chain's transitions may also be given for each
+// position, as transitions[t-1][from][to].
+//
+// In the answer, each item of "best" has a "score" and a "structure". Spans are half-open.
+//
+//	problem                    one structure                      marginals
+//	chain                      tags                               emissions, transitions
+//	segmentation               [start, end, label], in order      segments
+//	projective, nonprojective  the heads of words 1..n            arcs
+//	siblings                   the heads of words 1..n            arcs
+//	spans                      [start, end, label], in preorder   spans
+//	rules                      [start, end, symbol], in preorder  spans[start][end][symbol]
+//
+// "count" is left out from 2^53 up. With no legal structure, the command prints {"error":"no legal structure"} and exits
+// with 1. The limit of 10^9 steps refuses, for example, a tree of over 1,000 words, or the 40 best non-projective trees of
+// 300 words.
 package problem
 
 import (

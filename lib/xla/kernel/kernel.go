@@ -4,6 +4,9 @@
 //
 // Each is written once, on vectors of any width, and compiled for AVX-512, for AVX2, and for NEON or plain C. The best
 // variant that the processor has is used. A kernel's reference is the XLA graph that does the same on a GPU.
+//
+// A kernel and its graph differ only by rounding, and the way that a kernel divides its work among cores changes no result.
+// "make test-kernels" runs every variant under the address sanitiser or qemu.
 package kernel
 
 /*
