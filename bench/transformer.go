@@ -37,7 +37,8 @@ func (b *bench) transformer(ctx context.Context) error {
 	r := &race{Preset: "bert-crf", Settings: transformerRecipe, Epochs: cmp.Or(b.epochs, 1)}
 	pretrained := filepath.Dir(checkpoint.Files[0])
 	tuned := filepath.Join(b.scratch, "fine-tuned")
-	r.Sides = append(b.ourSides(r, f)[:2], // A baseline may have no transformers.
+	r.Sides = b.ourSides(r, f)[:2] // A baseline may have no transformers.
+	r.Sides = append(r.Sides,
 		b.peerSide("PyTorch", "transformer.py", f, pretrained, strconv.Itoa(r.Epochs), tuned),
 		side{Name: "ONNX Runtime", Peer: true, run: func(ctx context.Context) (round, error) {
 			figures, _, err := execute[round](ctx, b.python, peer("transformer_onnx.py"), f.test, tuned)

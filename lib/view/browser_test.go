@@ -77,8 +77,8 @@ func TestStructuresAreDrawnWithoutAScript(t *testing.T) {
 	}
 	sections = append(sections, view.Section{Title: "Search", Views: []view.View{view.Steps(steps), view.Beam(sampleBeam())}})
 	tab := check(t, "structures", view.Page{Title: "Structures", Sections: sections})
-	if scripts := browser.Eval[int](tab, "document.scripts.length"); scripts != 0 {
-		t.Errorf("a page without charts has %d scripts", scripts)
+	if scripts := browser.Eval[int](tab, "document.scripts.length"); scripts != 1 {
+		t.Errorf("a page without charts has %d scripts, and needs only the one that marks what scrolls", scripts)
 	}
 }
 
