@@ -84,7 +84,11 @@ func newProduct(multiply func(x, w *graph.Node) *graph.Node) (product, error) {
 	if err != nil {
 		return nil, err
 	}
-	matrix, err := xla.Upload(device, slices.Repeat([]float32{0.5}, productSide*productSide), productSide, productSide)
+	values := make([]float32, productSide*productSide) // Our kernel would skip rows that repeat.
+	for i := range values {
+		values[i] = rand.Float32()
+	}
+	matrix, err := xla.Upload(device, values, productSide, productSide)
 	if err != nil {
 		return nil, err
 	}
