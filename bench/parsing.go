@@ -22,12 +22,13 @@ const (
 )
 
 func (b *bench) dependency(ctx context.Context) error {
-	b.Dependency = &race{Preset: "biaffine", Settings: biaffineSizes, Corpus: "ewt", Other: "chen2014", OtherSettings: "vectors=glove steps=300"}
+	b.Dependency = &race{Preset: "biaffine", Settings: biaffineSizes, Corpus: "ewt", Epochs: 3, Other: "chen2014", OtherSettings: "vectors=glove steps=300"}
 	return b.parsers(ctx, b.Dependency, corpus.Dependency, corpus.CoNLLU)
 }
 
 func (b *bench) constituency(ctx context.Context) error {
-	b.Constituency = &race{Preset: "span-crf", Settings: spanSizes, Corpus: "gum", Other: "durrett2015", OtherSettings: "vectors=glove steps=20"}
+	// After three epochs, a small change of the rate still moves our dev score by two points.
+	b.Constituency = &race{Preset: "span-crf", Settings: spanSizes, Corpus: "gum", Epochs: 5, Other: "durrett2015", OtherSettings: "vectors=glove steps=20"}
 	return b.parsers(ctx, b.Constituency, corpus.Constituency, corpus.Brackets)
 }
 
@@ -56,7 +57,7 @@ func (b *bench) parsers(ctx context.Context, r *race, task corpus.Task, format c
 	if err != nil {
 		return err
 	}
-	r.Epochs = cmp.Or(b.epochs, 3)
+	r.Epochs = cmp.Or(b.epochs, r.Epochs)
 	epochs := strconv.Itoa(r.Epochs)
 	r.Sides = append(b.ourSides(r, f),
 		b.peerSide("SuPar, nn.LSTM", "parsers.py", f, string(task), vectors, epochs, "native"),
