@@ -15,16 +15,19 @@ var errChecksum = errors.New("the wrong checksum")
 
 // Save copies from to the file at path, provided that its SHA-256 is sum. source names from in errors.
 func Save(path string, from io.Reader, sum, source string) error {
-	return Write(path, func(w io.Writer) error {
-		hash := sha256.New()
-		if _, err := io.Copy(io.MultiWriter(w, hash), from); err != nil {
-			return fmt.Errorf("copying %s: %w", source, err)
-		}
-		if got := hex.EncodeToString(hash.Sum(nil)); got != sum {
-			return fmt.Errorf("%s has %w: SHA-256 %s, expected %s", source, errChecksum, got, sum)
-		}
-		return nil
-	})
+	return Write(path, func(w io.Writer) error { return Verify(io.TeeReader(from, w), sum, source) })
+}
+
+// Verify reads from to its end, and fails unless its SHA-256 is sum. source names from in errors.
+func Verify(from io.Reader, sum, source string) error {
+	hash := sha256.New()
+	if _, err := io.Copy(hash, from); err != nil {
+		return fmt.Errorf("copying %s: %w", source, err)
+	}
+	if got := hex.EncodeToString(hash.Sum(nil)); got != sum {
+		return fmt.Errorf("%s has %w: SHA-256 %s, expected %s", source, errChecksum, got, sum)
+	}
+	return nil
 }
 
 // Download is Save for a [Stream]. If it fails, what has arrived stays beside path, and the next call goes on from there.

@@ -65,9 +65,8 @@ func openWheel(wheel, sum string) (*zip.ReadCloser, error) {
 		return nil, err
 	}
 	defer file.Close()
-	checked := wheel + ".checked"
-	if err := cache.Save(checked, file, sum, filepath.Base(wheel)); err != nil {
+	if err := cache.Verify(file, sum, filepath.Base(wheel)); err != nil {
 		return nil, err
 	}
-	return zip.OpenReader(checked)
+	return zip.OpenReader(wheel)
 }
