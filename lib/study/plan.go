@@ -7,6 +7,7 @@ import (
 	"github.com/trellis/trellis/lib/model"
 	"github.com/trellis/trellis/lib/preset"
 	"github.com/trellis/trellis/lib/result"
+	"github.com/trellis/trellis/lib/study/internal/batch"
 )
 
 // plan says how the cell in row r and column c is run, or is nil if it has no runs of ours.
@@ -28,13 +29,10 @@ func (t Table) plan(r, c int) *result.Plan {
 	plan.Command = "trellis table " + t.Name + " --run --rows " + t.Rows[r].Name
 	column := t.Columns[c]
 	if column.Folder != "" {
-		plan.Command += " --corpus " + shellWord(column.Corpus+"="+column.Folder)
+		plan.Command += " --corpus " + batch.Quote(column.Corpus+"="+column.Folder)
 	}
 	if len(t.Columns) > 1 || t.narrowed {
-		plan.Command += " --column " + shellWord(column.Name)
+		plan.Command += " --column " + batch.Quote(column.Name)
 	}
 	return plan
 }
-
-// shellWord quotes text for a POSIX shell.
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -57,7 +57,7 @@ func (s Slurm) Submit(ctx context.Context, runs []Run) error {
 		return err
 	}
 	results := filepath.Join(s.Dir, "results.txt")
-	collector, err := s.sbatch(ctx, quote(s.Collector...)+" >"+quote(results), "--job-name="+s.Name+"-collect",
+	collector, err := s.sbatch(ctx, Quote(s.Collector...)+" >"+Quote(results), "--job-name="+s.Name+"-collect",
 		"--dependency=afterany:"+strings.Join(append(earlier, arrays...), ":"), s.output("collect.log"))
 	if err != nil {
 		return fmt.Errorf("the runs are submitted as job %s, but not the job that collects them, so repeat this command when they end: %w", jobs, err)
@@ -92,7 +92,7 @@ func (s Slurm) submitArrays(ctx context.Context, runs []Run) (jobs []string, err
 		if s.Limit > 0 && jobs != nil { // Slurm's limit holds within one array.
 			options = append(options, "--dependency=afterany:"+jobs[len(jobs)-1])
 		}
-		job, err := s.sbatch(ctx, fmt.Sprintf(`%s "$((%d + SLURM_ARRAY_TASK_ID))" >/dev/null`, quote(s.Worker...), offset), options...)
+		job, err := s.sbatch(ctx, fmt.Sprintf(`%s "$((%d + SLURM_ARRAY_TASK_ID))" >/dev/null`, Quote(s.Worker...), offset), options...)
 		if err != nil {
 			return jobs, err
 		}
@@ -157,8 +157,8 @@ func call(command *exec.Cmd) (string, error) {
 	return strings.TrimSpace(string(said)), nil
 }
 
-// quote spells words so that a shell takes each as it is.
-func quote(words ...string) string {
+// Quote spells words so that a shell takes each as it is.
+func Quote(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
