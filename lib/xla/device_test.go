@@ -147,7 +147,7 @@ func TestAGPUIsAskedForFullPrecisionAndDeterminism(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	backend, err := loadGPU(request{plugin: plugin}, pjrt.NamedValuesMap{})
+	backend, err := loadGPU(request{plugin: plugin}, Card{}, pjrt.NamedValuesMap{})
 	if err != nil {
 		t.Fatal(err)
 	}

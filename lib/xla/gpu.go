@@ -52,7 +52,7 @@ func openGPU(r request) (*Device, error) {
 	if err := checkPlugin(r.plugin, "trellis setup --gpu"); err != nil {
 		return nil, err
 	}
-	backend, err := loadGPU(r, gpuClient)
+	backend, err := loadGPU(r, card, gpuClient)
 	if err != nil {
 		cause := firstLine(err)
 		cause = cause[max(0, strings.Index(cause, "PJRT error")):] // What GoMLX says before it only repeats the path.
@@ -76,12 +76,15 @@ func pluginFor(card Card) (string, error) {
 	return "", fmt.Errorf("no CUDA plugin for the %v is installed: run 'trellis setup --gpu' on this machine", card)
 }
 
-func loadGPU(r request, client pjrt.NamedValuesMap) (*gomlxla.Backend, error) {
+func loadGPU(r request, card Card, client pjrt.NamedValuesMap) (*gomlxla.Backend, error) {
 	// Otherwise go-xla looks for NVIDIA's libraries elsewhere than the plugin does, and warns or sets XLA_FLAGS anew.
 	if err := os.Setenv("GOPJRT_CUDA_CHECKS", "0"); err != nil {
 		return nil, err
 	}
 	setForPlugin("XLA_FLAGS", GPUFlags(r.plugin))
+	if err := cachePrograms(r.plugin, fmt.Sprintln(card, GPUFlags(r.plugin))); err != nil {
+		return nil, err
+	}
 	backend, err := gomlxla.NewWithOptions(r.plugin+","+r.options, client)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
@@ -22,16 +21,10 @@ var kernelsOn atomic.Bool
 // extendCPU gives the CPU plugin the kernels and the cache of programs, before GoMLX opens it. It leaves a plugin of
 // another version as it is.
 func (d *Device) extendCPU() error {
-	programs, err := newProgramCache(d.Plugin)
-	if err != nil {
-		return err
-	}
-	table := kernel.Register(d.Plugin, programs)
-	if table == 0 {
+	if d.hasKernels = kernel.Register(d.Plugin); !d.hasKernels {
 		return nil
 	}
-	d.hasKernels = true
-	return pjrt.RegisterPreloadedPlugin(d.Plugin, table)
+	return cachePrograms(d.Plugin, cpuTarget())
 }
 
 // UseKernels chooses among kernel.Variants, "none" and AsGPU. The graphs that are built afterwards follow it.

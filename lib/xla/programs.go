@@ -10,10 +10,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/internal/machine"
+	"github.com/trellis/trellis/lib/xla/kernel"
 )
 
 // A programCache keeps compiled programs in a folder, a file each: a checksum, and then what the plugin saved.
@@ -28,7 +30,23 @@ type programCache struct {
 
 const programCacheLimit = 256 << 20
 
-func newProgramCache(plugin string) (programCache, error) {
+// cachePrograms gives a plugin the cache, before GoMLX opens it. target names the processor and the compiler's flags.
+func cachePrograms(plugin, target string) error {
+	programs, err := newProgramCache(plugin, target)
+	if err != nil {
+		return err
+	}
+	if table := kernel.WithCache(plugin, programs); table != 0 {
+		return pjrt.RegisterPreloadedPlugin(plugin, table)
+	}
+	return nil
+}
+
+func cpuTarget() string {
+	return fmt.Sprintln(runtime.GOARCH, cpuid.CPU.BrandName, cpuid.CPU.Family, cpuid.CPU.Model, cpuid.CPU.FeatureSet(), machine.Threads(), cpuFlags())
+}
+
+func newProgramCache(plugin, target string) (programCache, error) {
 	folder, err := cache.Path("programs")
 	if err != nil {
 		return programCache{}, err
@@ -37,9 +55,8 @@ func newProgramCache(plugin string) (programCache, error) {
 	if err != nil {
 		return programCache{}, err
 	}
-	processor := fmt.Sprintln(runtime.GOARCH, cpuid.CPU.BrandName, cpuid.CPU.Family, cpuid.CPU.Model, cpuid.CPU.FeatureSet(), machine.Threads())
-	compiler := fmt.Sprintln(plugin, file.Size(), file.ModTime().Unix(), cpuFlags())
-	return programCache{folder, processor + compiler, programCacheLimit}, nil
+	compiler := fmt.Sprintln(plugin, file.Size(), file.ModTime().Unix(), target)
+	return programCache{folder, compiler, programCacheLimit}, nil
 }
 
 func (c programCache) Key(program, options []byte) string {

@@ -72,7 +72,7 @@ func TestAProgramCallsAKernelAndIsLoadedTheSecondTime(t *testing.T) {
 	if !device.hasKernels {
 		t.Fatal("the CPU plugin did not take the kernels")
 	}
-	programs, err := newProgramCache(device.Plugin)
+	programs, err := newProgramCache(device.Plugin, cpuTarget())
 	if err != nil {
 		t.Fatal(err)
 	}

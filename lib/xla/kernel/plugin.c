@@ -81,7 +81,8 @@ typedef struct { HEADER; Version version; Function *functions[]; } Table;
 // The places of functions in a Table, which later versions only add to.
 enum { DESTROY_ERROR = 0, COMPILE = 20, DESTROY_EXECUTABLE = 40, SERIALISE = 49, GET_EXECUTABLE = 51, LOAD = 56 };
 
-// The struct layouts here are those of this version of the interface, which the pinned plugin has.
+// The struct layouts here are those of this version of the interface, which the pinned CPU plugin has.
+// Later versions add fields to the ends of structs, and take zeros in them for the defaults.
 enum { MAJOR = 0, MINOR = 81 };
 
 typedef struct { HEADER; char *code; size_t length; } Program;
@@ -97,7 +98,7 @@ static int succeeds(int function, void *arguments) {
 }
 
 static int load(Compilation *c, char *key) {
-	struct { HEADER; void *client; char *bytes; size_t length; void *loaded; char *options; size_t options_length; } saved = {.size = sizeof saved, .client = c->client};
+	struct { HEADER; void *client; char *bytes; size_t length; void *loaded; char *options; size_t options_length; void *later[4]; } saved = {.size = sizeof saved, .client = c->client};
 	saved.bytes = trellisFindProgram(key, &saved.length);
 	int loaded = saved.bytes && succeeds(LOAD, &saved);
 	free(saved.bytes);
@@ -108,7 +109,7 @@ static int load(Compilation *c, char *key) {
 static void save(void *loaded, char *key) {
 	struct { HEADER; void *loaded, *executable; } get = {.size = sizeof get, .loaded = loaded};
 	if (!succeeds(GET_EXECUTABLE, &get)) return;
-	struct { HEADER; void *executable; char *bytes; size_t length; void *owner; void (*release)(void *); } serial = {.size = sizeof serial, .executable = get.executable};
+	struct { HEADER; void *executable; char *bytes; size_t length; void *owner; void (*release)(void *); void *later[4]; } serial = {.size = sizeof serial, .executable = get.executable};
 	if (succeeds(SERIALISE, &serial)) {
 		trellisKeepProgram(key, serial.bytes, serial.length);
 		serial.release(serial.owner);
@@ -129,21 +130,28 @@ static void *compile(void *arguments) {
 	return error;
 }
 
-void *trellis_register(const char *path) {
+static Table *table_of(const char *path) {
 	void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
 	Table *(*get_table)(void) = library ? (Table * (*)(void)) dlsym(library, "GetPjrtApi") : NULL;
-	if (!get_table) return NULL;
-	plugin = get_table();
-	if (plugin->version.major != MAJOR || plugin->version.minor != MINOR) return NULL;
-	Extension *ffi = plugin->extension;
+	return get_table ? get_table() : NULL;
+}
+
+int trellis_add_kernels(const char *path) {
+	Table *table = table_of(path);
+	if (!table || table->version.major != MAJOR || table->version.minor != MINOR) return 0;
+	Extension *ffi = table->extension;
 	while (ffi && ffi->type != FFI_EXTENSION) ffi = ffi->next;
 #define ADD(kernel) \
-	if (!ffi || !add_handler(ffi, "trellis_" #kernel, handle_##kernel)) return NULL;
+	if (!ffi || !add_handler(ffi, "trellis_" #kernel, handle_##kernel)) return 0;
 	EACH_KERNEL(ADD)
+	return 1;
+}
 
+void *trellis_add_cache(const char *path) {
 	// go-xla reads a table as long as its own header's, which may be longer than the plugin's.
 	enum { ROOM = 4096 };
-	if (plugin->size > ROOM) return NULL;
+	plugin = table_of(path);
+	if (!plugin || plugin->version.major != MAJOR || plugin->version.minor < MINOR || plugin->size > ROOM) return NULL;
 	Table *copy = memcpy(memset(trellis_allocate(ROOM), 0, ROOM), plugin, plugin->size);
 	copy->functions[COMPILE] = compile;
 	return copy;

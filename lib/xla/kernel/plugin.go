@@ -18,14 +18,21 @@ type Cache interface {
 
 var cache Cache
 
-// Register lets the programs of the CPU plugin at path call each kernel, as the custom call "trellis_" and its name,
-// and makes that plugin's compiler use the cache. Call it once. It gives the table of functions to use in the place of
-// the plugin's own, or 0 if this is not the version of the plugin's interface that the kernels are written for.
-func Register(path string, programs Cache) (table uintptr) {
+// Register lets the programs of the CPU plugin at path call each kernel, as the custom call "trellis_" and its name.
+// It fails if the plugin has another version of the interface than the kernels are written for.
+func Register(path string) (ok bool) {
+	file := C.CString(path)
+	defer C.free(unsafe.Pointer(file))
+	return C.trellis_add_kernels(file) != 0
+}
+
+// WithCache makes the compiler of the plugin at path use the cache. Only the last plugin that it was called for may compile.
+// It gives the table of functions to use in the place of the plugin's own, or 0 if the plugin is too old.
+func WithCache(path string, programs Cache) (table uintptr) {
 	cache = programs
 	file := C.CString(path)
 	defer C.free(unsafe.Pointer(file))
-	return uintptr(C.trellis_register(file))
+	return uintptr(C.trellis_add_cache(file))
 }
 
 func bytesAt(first *C.char, length C.size_t) []byte {
