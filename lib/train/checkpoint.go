@@ -35,10 +35,20 @@ func (r *run) weights() ([]Array, error) {
 	return r.learner.Weights()
 }
 
+// saveIsDue keeps slow saves to a tenth of a run's time. On a GPU, saving a transformer can take longer than its epoch.
+func (r *run) saveIsDue() bool {
+	return r.saveTook <= time.Second || time.Since(r.savedAt) >= 10*r.saveTook
+}
+
 func (r *run) save() error {
 	if r.Save == nil {
 		return nil
 	}
+	start := time.Now()
+	defer func() {
+		r.savedAt = time.Now()
+		r.saveTook = r.savedAt.Sub(start)
+	}()
 	weights, err := r.weights()
 	if err != nil {
 		return err

@@ -44,7 +44,7 @@ type Loop struct {
 
 	From *Checkpoint // if set, the run goes on from there
 	// Save, if set, is given the run after each evaluation but the last, and after an interruption.
-	// The arrays hold only until it returns.
+	// If a save takes over a second, the next waits ten times as long. The arrays hold only until it returns.
 	Save func(Checkpoint) error
 
 	OnStep  func(done float64)         // if set, hears the share of the run that is done
@@ -85,7 +85,7 @@ func (l Loop) Fit(ctx context.Context, learner Learner) (History, error) {
 		if err := run.score(); err != nil {
 			return run.History, err
 		}
-		if !run.over(length) {
+		if !run.over(length) && run.saveIsDue() {
 			if err := run.save(); err != nil {
 				return run.History, err
 			}
@@ -106,6 +106,9 @@ type run struct {
 	learner Learner
 	best    []Array
 	start   time.Time
+
+	savedAt  time.Time
+	saveTook time.Duration
 }
 
 // source is the random source of one step; step -1 shuffles the epoch.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 // A walker's one weight depends on every batch, rate and random source, in order, and on its optimiser's momentum.
@@ -140,5 +142,24 @@ func TestALongRunOfShortEpochsIsScoredAtIntervalsAndResumes(t *testing.T) {
 	got, err := loop.Fit(t.Context(), &resumed)
 	if err != nil || resumed.weight != whole.weight || resumed.steps != 5005-80 || len(got.Curve) != len(want.Curve) {
 		t.Errorf("resumed, it took %d steps to the weight %v, want %v: %v", resumed.steps, resumed.weight, whole.weight, err)
+	}
+}
+
+func TestASlowSaveWaitsTenTimesItsLength(t *testing.T) {
+	for took, want := range map[time.Duration][]int{time.Second: {1, 2, 3, 4, 5, 6, 7, 8, 9}, 2 * time.Second: {1, 5, 9}} {
+		synctest.Test(t, func(t *testing.T) {
+			var epochs []int
+			loop := threeEpochs()
+			loop.Epochs = 10
+			loop.OnStep = func(float64) { time.Sleep(time.Second) } // An epoch has five steps.
+			loop.Save = func(saved Checkpoint) error {
+				epochs = append(epochs, saved.epochs())
+				time.Sleep(took)
+				return nil
+			}
+			if _, err := loop.Fit(t.Context(), &walker{}); err != nil || !slices.Equal(epochs, want) {
+				t.Errorf("saves of %v came after the epochs %v, not %v: %v", took, epochs, want, err)
+			}
+		})
 	}
 }

@@ -133,8 +133,12 @@ func packEvenly(steps int, lengths []int) train.Grid {
 }
 
 // roundLanes rounds up to 1, 2, 3… 8, 10, 12, 14, 16, 20, 24…, which leaves few shapes to compile.
+// A GPU compiles for longer and loses less to padding, so there it rounds up to 2, 4, 6, 8, 12, 16, 24…
 func roundLanes(lanes int) int {
 	step := nn.RoundUp(lanes, 8) / 8
+	if xla.GPU() != nil {
+		step *= 2
+	}
 	return (lanes + step - 1) / step * step
 }
 
