@@ -15,7 +15,7 @@ var (
 // Get makes sure that a corpus, or "glove", "gazetteers" or "text", is in the cache and can be used offline.
 func Get(ctx context.Context, name string, log io.Writer) (entry Entry, err error) {
 	switch name {
-	case gloveEntry.Name:
+	case gloveEntry.Name, CommonGloVe:
 		entry = gloveEntry
 		_, err = Vectors(ctx, name, log)
 	case gazetteersEntry.Name:

@@ -92,6 +92,8 @@ func TestOtherResources(t *testing.T) {
 	if check(t, err); len(vectors.Words) != 57997 || vectors.Dim != 100 || vectors.Words[0] != "the" {
 		t.Errorf("%d vectors of dimension %d", len(vectors.Words), vectors.Dim)
 	}
+	_, err = Vectors(t.Context(), CommonGloVe, nil) // It checks the hash of what it cuts.
+	check(t, err)
 	gazetteers, err := Gazetteers(t.Context(), nil)
 	check(t, err)
 	for i, name := range []string{"Mary", "New York", "Microsoft", "French"} {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
@@ -19,7 +18,7 @@ import (
 // Rare is word dropout, which teaches the vector of unknown words.
 type Words struct {
 	Size    int     `set:"embedding" min:"1" max:"4096" when:"vectors=none" help:"the size of word embeddings; pretrained vectors bring their own"`
-	Vectors string  `set:"vectors" help:"pretrained word vectors: none, glove, or a GloVe, word2vec or fastText text file"`
+	Vectors string  `set:"vectors" help:"pretrained word vectors: none, glove, glove-44k, or a GloVe, word2vec or fastText text file"`
 	Rare    float64 `set:"rare" min:"0" help:"in training, a word seen c times is unknown with probability rare/(rare+c)"`
 }
 
@@ -33,8 +32,8 @@ func (w Words) Files(ctx context.Context, log io.Writer) ([]string, error) {
 	switch {
 	case w.Vectors == "" || w.Vectors == "none":
 		return nil, nil
-	case strings.EqualFold(w.Vectors, "glove"):
-		path, err := data.Vectors(ctx, "glove", log)
+	case data.IsVectors(w.Vectors):
+		path, err := data.Vectors(ctx, w.Vectors, log)
 		return []string{path}, err
 	}
 	return []string{w.Vectors}, nil
@@ -66,7 +65,7 @@ func (w Words) sketchedSize(b *model.Builder) int {
 	switch {
 	case w.Vectors == "" || w.Vectors == "none":
 		return w.Size
-	case strings.EqualFold(w.Vectors, "glove"):
+	case data.IsVectors(w.Vectors):
 		return gloveSize
 	}
 	read := 0

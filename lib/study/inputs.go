@@ -33,7 +33,7 @@ var makers = struct {
 	text     func(context.Context, io.Writer) (*corpus.Corpus, error)
 }{
 	tagger: func(p model.Profile) model.Recipe {
-		return tagger.Window(p).With(model.SLL).Using("vectors=glove")
+		return tagger.Window(p).With(model.SLL).Using("vectors=" + data.CommonGloVe)
 	},
 	teachers: map[corpus.Task]string{corpus.POS: "ewt", corpus.Chunk: "conll2000"},
 	lm:       lm.Ranking,
