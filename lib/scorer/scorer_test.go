@@ -169,6 +169,36 @@ func TestTheStackLSTMScoresAlikeStepByStepAndInOneGraph(t *testing.T) {
 	}
 }
 
+func TestAReplayHasTheDropoutThatItsSearchHad(t *testing.T) {
+	trees := []corpus.Sentence{modeltest.Parsed("He gave her a pen", 2, 0, 2, 5, 2), modeltest.Parsed("a very old owl", 4, 3, 4, 0)}
+	system := transition.NewArcStandard(task.Relations(trees))
+	var s *slotStepper
+	modeltest.Build(t, model.Recipe{}, &corpus.Corpus{Task: corpus.Dependency, Train: trees}, func(b *model.Builder, _ model.Encoder) model.Output {
+		b.Learn(task.Dependencies{}, trees)
+		network := FourSlots()
+		network.Depth = 2
+		s = network.Build(b, encoder.Words{Size: 16}, Parser{Parser: system, Relations: 1}).(*slotStepper)
+		return nil
+	})
+	examples := nn.Examples(trees)
+	// search gives the score of one action in the second sentence's first state, and the signal that asks for it.
+	search := func(rng *rand.Rand) (*nn.Batch, float64, Signal) {
+		b := nn.NewBatch(train.PackInOne(6, 1, nn.Lengths(examples)), examples, rng)
+		s.Feed(b)
+		states := []State{{Sentence: 0, State: system.Start(b.Places[0].Length)}, {Sentence: 1, State: system.Start(b.Places[1].Length)}}
+		scores := make([]float64, len(states)*s.actions)
+		must(0, must(s.Start(b))(states, scores))
+		return b, scores[s.actions], Signal{States: states[1:], Terms: []transition.Term{{Weight: 1}}}
+	}
+	_, predicted, _ := search(nil)
+	b, searched, signal := search(rand.New(rand.NewPCG(1, 2)))
+	s.feedSignal(b, signal)
+	replayed := float64(must(s.replayed.Values(b))[0][0])
+	if !(math.Abs(searched-replayed) < 1e-5) || math.Abs(searched-predicted) < 1e-3 {
+		t.Errorf("the search gives %v, the replay %v, and prediction %v", searched, replayed, predicted)
+	}
+}
+
 func TestChensGroupHas48Features(t *testing.T) {
 	for _, group := range []string{"chen", "chapter"} {
 		addresses := must(parseAddresses([]string{group}))

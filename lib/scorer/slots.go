@@ -39,8 +39,9 @@ type slotStepper struct {
 	hidden, labels, actions int
 
 	rows, sums, marks, signal nn.Input
+	masks                     sentenceMasks
 
-	table, step, local, replayed *nn.Computation
+	table, step, maskedStep, local, replayed *nn.Computation
 }
 
 // Build declares the layers.
@@ -63,19 +64,22 @@ func (c Slots) Build(b *model.Builder, encoder model.Encoder, parser Parser) Ste
 		words := project.Apply(p, Prepend(p.Weights(missing), s.Encode(p)))
 		return Concatenate([]*Node{p.Weights(labels), Reshape(words, -1, s.hidden)}, 0)
 	}
-	top := func(p *nn.Pass, x *Node, dropout float64) *Node {
-		for _, layer := range layers {
-			x = layer.Apply(p, p.Dropout(c.Activation.Apply(x), dropout))
+	top := func(p *nn.Pass, x *Node, drop func(p *nn.Pass, x *Node, layer int) *Node) *Node {
+		for i, layer := range layers {
+			x = layer.Apply(p, drop(p, c.Activation.Apply(x), i))
 		}
 		return x
 	}
+	keepAll := func(_ *nn.Pass, x *Node, _ int) *Node { return x }
+	dropout := func(p *nn.Pass, x *Node, _ int) *Node { return p.Dropout(x, c.Dropout) }
 	sums := func(p *nn.Pass) *Node { return xla.SumRows(table(p), p.Input(&s.rows)) }
 
 	s.table = b.Compute(table)
-	s.step = b.Compute(func(p *nn.Pass) *Node { return top(p, p.Input(&s.sums), 0) })
-	s.local = b.Compute(func(p *nn.Pass) *Node { return parser.LocalLoss(top(p, sums(p), c.Dropout), p.Input(&s.marks)) })
-	// A replay must give the scores that the search saw, so it has the same dropout below the table and none above.
-	s.replayed = b.Compute(func(p *nn.Pass) *Node { return ReduceAllSum(Mul(top(p, sums(p), 0), p.Input(&s.signal))) })
+	s.step = b.Compute(func(p *nn.Pass) *Node { return top(p, p.Input(&s.sums), keepAll) })
+	s.local = b.Compute(func(p *nn.Pass) *Node { return parser.LocalLoss(top(p, sums(p), dropout), p.Input(&s.marks)) })
+	s.masks = sentenceMasks{layers: c.Depth, units: c.Hidden, rate: c.Dropout}
+	s.maskedStep = b.Compute(func(p *nn.Pass) *Node { return top(p, p.Input(&s.sums), s.masks.apply) })
+	s.replayed = b.Compute(func(p *nn.Pass) *Node { return ReduceAllSum(Mul(top(p, sums(p), s.masks.apply), p.Input(&s.signal))) })
 	return s
 }
 
@@ -95,6 +99,10 @@ func (s *slotStepper) rowsOf(rows []int, b *nn.Batch, state State) []int {
 
 func (s *slotStepper) Start(b *nn.Batch) (transition.Scorer[transition.Config], error) {
 	table, err := s.table.Values(b)
+	masked := b.Random != nil
+	if masked {
+		s.masks.draw(len(b.Places), b.Random)
+	}
 	var rows []int
 	return func(states []State, scores []float64) error {
 		size := nn.RoundUp(len(states), 16)
@@ -107,7 +115,12 @@ func (s *slotStepper) Start(b *nn.Batch) (transition.Scorer[transition.Config], 
 		}
 		call := nn.Gridless()
 		call.Floats(&s.sums, sums, size, s.hidden)
-		values, err := s.step.Values(call)
+		step := s.step
+		if masked {
+			step = s.maskedStep
+			s.masks.feed(call, states, size)
+		}
+		values, err := step.Values(call)
 		if err == nil {
 			nn.Widen(scores, values[0])
 		}
@@ -134,14 +147,18 @@ func (s *slotStepper) LearnLocally(step model.Step, paths Paths) (float64, error
 }
 
 func (s *slotStepper) Replay(step model.Step, signal Signal) error {
-	b := step.Batch
+	s.feedSignal(step.Batch, signal)
+	_, err := step.Descend(s.replayed)
+	return err
+}
+
+func (s *slotStepper) feedSignal(b *nn.Batch, signal Signal) {
 	size := nn.RoundUp(len(signal.States), 2*b.Cells())
 	s.feedStates(b, slices.Concat(signal.States, make([]State, size-len(signal.States))))
+	s.masks.feed(b, signal.States, size)
 	weights := make([]float32, size*s.actions)
 	for _, term := range signal.Terms {
 		weights[term.Node*s.actions+term.Action] = float32(term.Weight)
 	}
 	b.Floats(&s.signal, weights, size, s.actions)
-	_, err := step.Descend(s.replayed)
-	return err
 }
