@@ -2,7 +2,6 @@ package study
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -79,26 +78,6 @@ func (r *Runner) inputs(ctx context.Context, t task) (in inputs, err error) {
 		return in, err
 	}
 	return in, nil
-}
-
-// annotate adds a layer to all three splits, as a tagger predicts it.
-func (r *Runner) annotate(ctx context.Context, c corpus.Corpus, layer corpus.Task) (*corpus.Corpus, error) {
-	teacher, err := data.Load(ctx, makers.teachers[layer], layer, r.Log)
-	if err != nil {
-		return nil, err
-	}
-	recipe := makers.tagger(r.Profile)
-	m, err := store.Obtain(ctx, recipe, teacher, r.Log)
-	if err != nil {
-		return nil, err
-	}
-	for _, split := range []*[]corpus.Sentence{&c.Train, &c.Dev, &c.Test} {
-		if *split, err = m.Predict(*split); err != nil {
-			return nil, err
-		}
-	}
-	c.Notes = append(slices.Clip(c.Notes), fmt.Sprintf("its %s tags are predicted by %s, trained on %s", layer, recipe.Name(), teacher.Name))
-	return &c, nil
 }
 
 func (r *Runner) learnVectors(ctx context.Context) (path string, err error) {

@@ -62,6 +62,19 @@ func TestACellReadsPredictedTagsAndLearnedVectors(t *testing.T) {
 		t.Errorf("the note is %q, or the runner's own corpus has changed", note)
 	}
 
+	whole, forParts, err := runner.teachers(t.Context(), bare, corpus.POS)
+	if err != nil || len(forParts) != jackknifeParts || len(in.corpus.Train) != len(bare.Train) {
+		t.Fatalf("%d teachers, and %v", len(forParts), err)
+	}
+	for i, part := range partsOf(bare.Train) {
+		knows := func(teacher *corpus.Corpus) bool {
+			return slices.ContainsFunc(teacher.Train, func(s corpus.Sentence) bool { return slices.Equal(s.Words, part[0].Words) })
+		}
+		if knows(forParts[i]) || !knows(whole) {
+			t.Errorf("the tagger of part %d has learned from it", i)
+		}
+	}
+
 	path := strings.TrimPrefix(in.settings[1], "vectors=")
 	if vectors := must(corpus.ReadVectors(path, func(string) bool { return true })); vectors.Dim != 6 || !slices.Contains(vectors.Words, "the") {
 		t.Errorf("got %d vectors of size %d", len(vectors.Words), vectors.Dim)

@@ -159,13 +159,15 @@ func (r *Runner) makersAreStored(ctx context.Context, t task) (bool, error) {
 	}
 	all := true
 	for _, layer := range missingLayers(settings, c) {
-		teacher, err := r.load(ctx, Column{Corpus: makers.teachers[layer], Task: layer})
+		whole, forParts, err := r.teachers(ctx, c, layer)
 		if err != nil {
 			return false, err
 		}
-		_, found, err := store.Lookup(ctx, makers.tagger(r.Profile), teacher, r.Log)
-		if all = all && found; err != nil {
-			return false, err
+		for _, teacher := range append(forParts, whole) {
+			_, found, err := store.Lookup(ctx, makers.tagger(r.Profile), teacher, r.Log)
+			if all = all && found; err != nil {
+				return false, err
+			}
 		}
 	}
 	if !slices.Contains(settings, RankingVectors) {
