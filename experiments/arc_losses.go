@@ -18,7 +18,7 @@ func arcLosses() study.Table {
 		},
 	}
 	add := func(name, label, settings, decoding string) {
-		r := study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(1, "biaffine", smallBiaffine, settings, englishVectors)}, {Trial: study.Run(1, "biaffine", smallBiaffine, settings)}}}
+		r := study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(1, "biaffine", smallBiaffine, settings, glove)}, {Trial: study.Run(1, "biaffine", smallBiaffine, settings)}}}
 		for c := 0; c < len(r.Cells) && decoding != ""; c++ {
 			r.Cells[c].Trial = r.Cells[c].Then(decoding)
 		}

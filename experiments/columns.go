@@ -13,9 +13,15 @@ var (
 	roleColumn   = study.Column{Name: "Roles", Corpus: "propbank-ewt", Task: corpus.SRL, PublishedOn: "CoNLL-2005"}
 )
 
+// glove gives an English model the vectors that are the same for every user.
+const glove = "vectors=glove-44k"
+
 // wordByWord is the lecture's WLL tagger, in which each word takes its own best tag. By default a tagger that was
 // trained under WLL takes the best legal sequence.
 const wordByWord = "loss=wll constrained=false"
+
+// byWord decodes a WLL tagger word by word. It has the weights of the constrained one, so only the decoder differs.
+func byWord(trial study.Trial) study.Trial { return trial.Then("constrained=false") }
 
 // minRisk decodes a tree by its parts' marginals, and not by its own probability.
 const minRisk = "min-risk=true"

@@ -11,9 +11,9 @@ var phrasesColumn = study.Column{Name: "Web text", Corpus: "propbank-ewt", Task:
 // The runs that several tables of constituency parsers have.
 var (
 	sparseRules = study.Run(1, "hall2014")
-	jointRules  = study.Run(1, "durrett2015", englishVectors)
-	localSpans  = study.Run(1, "local-span", englishVectors, briefSpans)
-	globalSpans = study.Run(1, "span-crf", englishVectors, briefSpans)
+	jointRules  = study.Run(1, "durrett2015", glove)
+	localSpans  = study.Run(1, "local-span", glove, briefSpans)
+	globalSpans = study.Run(1, "span-crf", glove, briefSpans)
 )
 
 const (
@@ -47,25 +47,25 @@ func constituency() study.Table {
 	attached := func(published float64, ours study.Trial) {
 		t.Rows[len(t.Rows)-1].Cells[3] = study.Cell{Published: published, Trial: ours}
 	}
-	rnng := study.Run(1, "rnng", englishVectors)
+	rnng := study.Run(1, "rnng", glove)
 	all("pcfg", "The treebank grammar", 0, study.Run(1, "pcfg"))
-	web("socher", "Socher et al. (2013)", 0, study.Run(1, "socher2013", englishVectors))
+	web("socher", "Socher et al. (2013)", 0, study.Run(1, "socher2013", glove))
 	all("hall", "Hall et al. (2014)", 0, sparseRules)
 	web("taskar", "Hall et al. (2014), with Taskar's hinge loss", 0, study.Run(1, "hall2014", "loss=hinge"))
 	all("durrett", "Durrett and Klein (2015)", 91.1, jointRules)
-	web("rule-crf", "The chapter's tree CRF over rules", 0, study.Run(1, "rule-crf", englishVectors))
+	web("rule-crf", "The chapter's tree CRF over rules", 0, study.Run(1, "rule-crf", glove))
 	web("local-span", "The chapter's local parser", 0, localSpans)
 	web("local-span-best", "The chapter's local parser, by the most probable tree", 0, localSpans.Then(bestTree))
 	web("local-span-risk", "The chapter's local parser, by minimum risk", 0, localSpans.Then(minRisk))
 	all("span-crf", "The chapter's span scorer under the tree CRF", 0, globalSpans)
 	attached(0, globalSpans.Then(study.Attach))
 	web("span-crf-risk", "The tree CRF over spans, by minimum risk", 0, globalSpans.Then(minRisk))
-	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", englishVectors, goldTags), Apart: study.GoldTags}, {}, {}}})
-	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", englishVectors, briefSpans, "loss=hinge span=differences"))
+	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", glove, goldTags), Apart: study.GoldTags}, {}, {}}})
+	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", glove, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.Then("blend=0"))
 	attached(95.8, rnng.Then("blend=0 "+study.Attach))
-	web("rnng-sequential", "Stack-only RNNG alone, without composition", 0, study.Run(1, "rnng", englishVectors, "compose=false").Then("blend=0"))
+	web("rnng-sequential", "Stack-only RNNG alone, without composition", 0, study.Run(1, "rnng", glove, "compose=false").Then("blend=0"))
 	web("rnng-proposer", "The RNNG's proposer alone", 0, rnng.Then("candidates=1"))
 	for _, c := range []struct{ text, better, worse, about string }{
 		{"surface features beat the treebank grammar", "hall", "pcfg", "preset steps"},

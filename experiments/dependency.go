@@ -6,7 +6,6 @@ import (
 )
 
 const (
-	englishVectors  = "vectors=glove"
 	goldTags        = "tags=gold"
 	punctuationNote = "Our scores count punctuation and ignore subtypes of relations, as the CoNLL-2018 scorer does."
 	taggerNote      = "Predicted tags come from the averaged perceptron that each parser carries, and are jackknifed in training."
@@ -37,7 +36,7 @@ func dependency() study.Table {
 		r := study.Row{Name: name, Label: label, Cells: make([]study.Cell, len(t.Columns))}
 		for c, figure := range published {
 			if r.Cells[c].Published = figure; preset != "" {
-				r.Cells[c].Trial = study.Run(1, preset, settings, []string{englishVectors, "steps=2000"}[c/2])
+				r.Cells[c].Trial = study.Run(1, preset, settings, []string{glove, "steps=2000"}[c/2])
 			}
 		}
 		t.Rows = append(t.Rows, r)
@@ -60,7 +59,7 @@ func dependency() study.Table {
 	entry("ballesteros-static", "Ballesteros et al. (2016), without exploration", "ballesteros2016", "explore=false", 0, 0)
 	entry("andor", "Andor et al. (2016)", "andor2016", "", 94.61, 92.79, 0, 0)
 	apart("more steps")
-	equal("andor-equal", "Andor et al. (2016), at the others' budget", study.Run(3, "andor2016", "steps=3000", englishVectors))
+	equal("andor-equal", "Andor et al. (2016), at the others' budget", study.Run(3, "andor2016", "steps=3000", glove))
 	entry("kuncoro", "Kuncoro et al. (2016)", "", "", 95.8, 94.6)
 	entry("kuncoro-distilled", "Kuncoro et al. (2016), distilled (not in the lecture)", "kuncoro2016", "", 94.26, 92.06)
 	entry("kuncoro-hamming", "Kuncoro et al. (2016), without the ensemble", "kuncoro2016", "members=0", 0, 0)
@@ -74,7 +73,7 @@ func dependency() study.Table {
 	apart("twice the steps, and 200 units", "200 units")
 	const narrow = "hidden=125 top=100"
 	equal("biaffine-equal", "Deep Biaffine, at the others' budget",
-		study.Run(3, "biaffine", narrow, "steps=3000", englishVectors), study.Run(3, "biaffine", narrow, "steps=2000"))
+		study.Run(3, "biaffine", narrow, "steps=3000", glove), study.Run(3, "biaffine", narrow, "steps=2000"))
 	entry("biaffine-gold", "Deep Biaffine, with gold tags", "biaffine", goldTags, 0, 0)
 	apart(study.GoldTags)
 	entry("local-arc", "The chapter's local parser", "local-arc", "", 0, 0)

@@ -55,19 +55,19 @@ func localVsGlobal() study.Table {
 		c.Every = every
 		chain(c, "Chunks, chain", "bilstm", smallBiLSTM)
 	}
-	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" vectors=glove")
+	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" "+glove)
 	chain(study.Column{Corpus: "gsdsimp-zh", Task: corpus.Segment}, "Chinese words, chain", "bilstm", smallBiLSTM+" features=bigram,shape")
-	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 vectors=glove")
+	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 "+glove)
 	both(chunkColumn, "Chunks, transitions", "beam-tagger", strongBiLSTM)
-	localArcs := study.Run(1, "biaffine", smallBiaffine, "loss=wll", englishVectors)
-	globalArcs := study.Run(1, "biaffine", smallBiaffine, "loss=sll", englishVectors)
+	localArcs := study.Run(1, "biaffine", smallBiaffine, "loss=wll", glove)
+	globalArcs := study.Run(1, "biaffine", smallBiaffine, "loss=sll", glove)
 	for _, every := range []int{0, 4, 16} {
 		c := treebank("", "ewt")
 		c.Every = every
 		add(c, "Dependencies, arcs", localArcs.Then("decoder=greedy"), localArcs, globalArcs)
 	}
 	add(treebank("", "ewt"), "Dependencies, arcs, minimum risk", study.Trial{}, localArcs.Then(minRisk), globalArcs.Then(minRisk))
-	both(treebank("", "ewt"), "Dependencies, transitions", "andor2016", englishVectors)
+	both(treebank("", "ewt"), "Dependencies, transitions", "andor2016", glove)
 	add(phrasesColumn, "Phrases, spans", localSpans, localSpans.Then(bestTree), globalSpans)
 	add(phrasesColumn, "Phrases, spans, minimum risk", study.Trial{}, localSpans.Then(minRisk), globalSpans.Then(minRisk))
 	return t

@@ -3,7 +3,6 @@ package experiments
 import "github.com/trellis/trellis/lib/study"
 
 func ner() study.Table {
-	const glove = "vectors=glove"
 	entry := func(name, label string, published float64, ours study.Trial) study.Row {
 		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Published: published, Trial: ours}}}
 	}

@@ -20,27 +20,35 @@ func pretrained() study.Table {
 			wordByWordNote,
 		},
 	}
-	for _, encoder := range []struct{ name, label, preset, settings string }{
-		{"scratch", "BiLSTM", "bilstm", ""},
-		{"glove", "BiLSTM with GloVe", "bilstm", "vectors=glove"},
-		{"transformer", "Transformer", "bert-crf", ""},
+	for _, encoder := range []struct{ name, label, preset, settings, onAll, onATenth string }{
+		{"scratch", "Small BiLSTM", "bilstm", "layers=1 hidden=100", "steps=2000", "steps=1000"},
+		{"glove", "Small BiLSTM with GloVe", "bilstm", "layers=1 hidden=100 " + glove, "steps=2000", "steps=1000"},
+		{"transformer", "Transformer", "bert-crf", "", "", "steps=400"},
 	} {
-		for _, loss := range []struct{ name, label, settings string }{
-			{"wll", "WLL, word by word", wordByWord},
-			{"constrained", "WLL, constrained", "loss=wll"},
-			{"sll", "SLL", "loss=sll"},
-		} {
-			row := study.Row{Name: encoder.name + "-" + loss.name, Label: encoder.label + ", " + loss.label}
-			for range t.Columns {
-				row.Cells = append(row.Cells, study.Cell{Trial: study.Run(3, encoder.preset, loss.settings, encoder.settings)})
+		wll := study.Row{Name: encoder.name + "-wll", Label: encoder.label + ", WLL, word by word"}
+		constrained := study.Row{Name: encoder.name + "-constrained", Label: encoder.label + ", WLL, constrained"}
+		sll := study.Row{Name: encoder.name + "-sll", Label: encoder.label + ", SLL"}
+		for _, column := range t.Columns {
+			steps := encoder.onAll
+			if column.Every > 0 {
+				steps = encoder.onATenth
 			}
-			t.Rows = append(t.Rows, row)
+			local := study.Run(3, encoder.preset, encoder.settings, steps, "loss=wll")
+			wll.Cells = append(wll.Cells, study.Cell{Trial: byWord(local)})
+			constrained.Cells = append(constrained.Cells, study.Cell{Trial: local})
+			sll.Cells = append(sll.Cells, study.Cell{Trial: study.Run(3, encoder.preset, encoder.settings, steps, "loss=sll")})
 		}
+		t.Rows = append(t.Rows, wll, constrained, sll)
 	}
 	for _, column := range t.Columns {
-		t.Claims = append(t.Claims, study.Claim{
-			Text: "SLL beats constrained WLL over the transformer", Column: column.Name, Better: "transformer-sll", Worse: "transformer-constrained", About: "loss",
-		})
+		for _, c := range []struct{ text, better, worse, about string }{
+			{"SLL beats constrained WLL over the BiLSTM", "scratch-sll", "scratch-constrained", "loss"},
+			{"SLL beats constrained WLL over the BiLSTM with GloVe", "glove-sll", "glove-constrained", "loss"},
+			{"SLL beats constrained WLL over the transformer", "transformer-sll", "transformer-constrained", "loss"},
+			{"constraints help WLL over the transformer", "transformer-constrained", "transformer-wll", "constrained"},
+		} {
+			t.Claims = append(t.Claims, study.Claim{Text: c.text, Column: column.Name, Better: c.better, Worse: c.worse, About: c.about})
+		}
 	}
 	return t
 }

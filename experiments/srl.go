@@ -11,7 +11,7 @@ func srl() study.Table {
 			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles, Apart: study.GoldTags}}},
 			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: study.Run(1, "window", bestCollobert, roleSettings)}}},
 			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: study.Run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
-			{Name: "he2017", Label: "Highway LSTM (He et al. 2017)", Cells: []study.Cell{{Trial: study.Run(1, "he2017", "vectors=glove")}}},
+			{Name: "he2017", Label: "Highway LSTM (He et al. 2017)", Cells: []study.Cell{{Trial: study.Run(1, "he2017", glove)}}},
 		},
 		Claims: []study.Claim{
 			{Text: "the sentence network beats the window", Column: "Roles", Better: "sentence-cnn", Worse: "window", About: "preset"},

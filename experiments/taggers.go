@@ -5,7 +5,7 @@ import "github.com/trellis/trellis/lib/study"
 func taggers() study.Table {
 	// Every network has GloVe, and those of the chunker its corpus's POS tags too.
 	both := func(name, label string, seeds int, preset, settings string) study.Row {
-		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(seeds, preset, settings, "vectors=glove")}, {Trial: study.Run(seeds, preset, settings, strongBiLSTM)}}}
+		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(seeds, preset, settings, glove)}, {Trial: study.Run(seeds, preset, settings, strongBiLSTM)}}}
 	}
 	chunks := func(name, label string, seeds int, preset, settings string) study.Row {
 		r := both(name, label, seeds, preset, settings)
@@ -15,7 +15,7 @@ func taggers() study.Table {
 	pos := posColumn
 	pos.PublishedOn = ""
 	bilstm := both("bilstm", "Bidirectional transducer, word by word", 3, "bilstm", wordByWord)
-	bilstm.Cells[0].Seeds = 1
+	bilstm.Cells[1].Trial = byWord(study.Run(3, "bilstm", "loss=wll", strongBiLSTM))
 	large := chunks("bilstm-crf-large", "BiLSTM-CRF + character CNN, 200 units, more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004")
 	large.Cells[1].Apart = "larger, and trained for longer"
 	return study.Table{

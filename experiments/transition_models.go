@@ -6,7 +6,7 @@ const chapterSource = "Zhang's chapter describes these models, but gives no figu
 
 // underBothTags is a row with a cell for each of tagColumns.
 func underBothTags(name, label, preset, settings string) study.Row {
-	return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(1, preset, settings, englishVectors)}, {Trial: study.Run(1, preset, settings, goldTags, englishVectors)}}}
+	return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(1, preset, settings, glove)}, {Trial: study.Run(1, preset, settings, goldTags, glove)}}}
 }
 
 // shorter is a row that takes fewer steps than Model 3.

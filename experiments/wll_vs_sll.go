@@ -3,7 +3,7 @@ package experiments
 import "github.com/trellis/trellis/lib/study"
 
 // strongBiLSTM gives the BiLSTM the inputs of the usual PyTorch chunker.
-const strongBiLSTM = "vectors=glove features=caps,pos"
+const strongBiLSTM = glove + " features=caps,pos"
 
 func wllVsSLL() study.Table {
 	return study.Table{
@@ -11,10 +11,10 @@ func wllVsSLL() study.Table {
 		Varies: "preset loss constrained steps vectors", Shares: "batch scheme",
 		Columns: []study.Column{chunkColumn},
 		Rows: []study.Row{
-			{Name: "window-wll", Label: "Window, WLL, word by word", Cells: []study.Cell{{Published: 89.13, Trial: study.Run(3, "window", wordByWord)}}},
+			{Name: "window-wll", Label: "Window, WLL, word by word", Cells: []study.Cell{{Published: 89.13, Trial: byWord(study.Run(3, "window", "loss=wll"))}}},
 			{Name: "window-constrained", Label: "Window, WLL, constrained", Cells: []study.Cell{{Trial: study.Run(3, "window", "loss=wll")}}},
 			{Name: "window-sll", Label: "Window, SLL", Cells: []study.Cell{{Published: 90.33, Trial: study.Run(3, "window", "loss=sll")}}},
-			{Name: "bilstm-wll", Label: "BiLSTM, WLL, word by word, with GloVe and POS", Cells: []study.Cell{{Trial: study.Run(3, "bilstm", wordByWord, strongBiLSTM)}}},
+			{Name: "bilstm-wll", Label: "BiLSTM, WLL, word by word, with GloVe and POS", Cells: []study.Cell{{Trial: byWord(study.Run(3, "bilstm", "loss=wll", strongBiLSTM))}}},
 			{Name: "bilstm-constrained", Label: "BiLSTM, WLL, constrained, with GloVe and POS", Cells: []study.Cell{{Trial: study.Run(3, "bilstm", "loss=wll", strongBiLSTM)}}},
 			{Name: "bilstm-sll", Label: "BiLSTM, SLL, with GloVe and POS", Cells: []study.Cell{{Trial: study.Run(3, "bilstm", "loss=sll", strongBiLSTM)}}},
 		},
