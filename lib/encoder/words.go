@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"gonum.org/v1/gonum/blas/blas32"
+
 	"github.com/trellis/trellis/data"
 	"github.com/trellis/trellis/lib/corpus"
 	"github.com/trellis/trellis/lib/feature"
@@ -19,6 +21,7 @@ import (
 type Words struct {
 	Size    int     `set:"embedding" min:"1" max:"4096" when:"vectors=none" help:"the size of word embeddings; pretrained vectors bring their own"`
 	Vectors string  `set:"vectors" help:"pretrained word vectors: none, glove, glove-44k, or a GloVe, word2vec or fastText text file"`
+	Length  float64 `set:"vector-length" min:"0" when:"vectors!=none" help:"scale pretrained vectors to this mean length; 0 leaves them. Other embeddings start at about 1, and GloVe's are over 5"`
 	Rare    float64 `set:"rare" min:"0" help:"in training, a word seen c times is unknown with probability rare/(rare+c)"`
 }
 
@@ -50,11 +53,26 @@ func (w Words) Build(b *model.Builder) nn.Encoder {
 		b.Check(err)
 		for _, path := range files {
 			embedding.Vectors = readVectors(b, path)
+			if w.Length > 0 {
+				scaleTo(embedding.Vectors, w.Length)
+			}
 			embedding.Size = embedding.Vectors.Dim
 			b.Fit("embedding", strconv.Itoa(embedding.Size))
 		}
 	}
 	return nn.Embed(b.Network, embedding, b.Examples)
+}
+
+// scaleTo multiplies all the vectors by one number, which gives them that mean length.
+func scaleTo(vectors *corpus.Vectors, length float64) {
+	total := 0.0
+	for i := range vectors.Words {
+		total += float64(blas32.Nrm2(blas32.Vector{N: vectors.Dim, Inc: 1, Data: vectors.Row(i)}))
+	}
+	if total > 0 {
+		factor := length * float64(len(vectors.Words)) / total
+		blas32.Scal(float32(factor), blas32.Vector{N: len(vectors.Values), Inc: 1, Data: vectors.Values})
+	}
 }
 
 // gloveSize is that of the catalogue's GloVe vectors.
