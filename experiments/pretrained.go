@@ -5,6 +5,8 @@ import (
 	"github.com/trellis/trellis/lib/study"
 )
 
+const frozenRoBERTa = "pretrained=FacebookAI/roberta-base freeze=true pretrained-dropout=0.4"
+
 func pretrained() study.Table {
 	t := study.Table{
 		Name: "pretrained", Title: "Does SLL still beat WLL over a pretrained encoder?",
@@ -23,7 +25,7 @@ func pretrained() study.Table {
 	for _, encoder := range []struct{ name, label, preset, settings, onAll, onATenth string }{
 		{"scratch", "Small BiLSTM", "bilstm", "layers=1 hidden=100", "steps=2000", "steps=1000"},
 		{"glove", "Small BiLSTM with GloVe", "bilstm", "layers=1 hidden=100 " + glove, "steps=2000", "steps=1000"},
-		{"transformer", "Transformer", "bert-crf", "", "", "steps=400"},
+		{"transformer", "Small BiLSTM with RoBERTa", "bilstm", "layers=1 hidden=100 " + frozenRoBERTa, "steps=2000", "steps=1000"},
 	} {
 		wll := study.Row{Name: encoder.name + "-wll", Label: encoder.label + ", WLL, word by word"}
 		constrained := study.Row{Name: encoder.name + "-constrained", Label: encoder.label + ", WLL, constrained"}

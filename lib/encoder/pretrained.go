@@ -76,7 +76,9 @@ func (e Pretrained) Build(b *model.Builder) nn.Encoder {
 	if !e.Tuning.Freeze {
 		return nn.Dropout(t, e.Dropout)
 	}
-	mix := nn.Dropout(transformer.Mix(b.Network, t, min(e.Tuning.Mix, config.Layers), rereadSentences(b)), e.Dropout)
+	mix, err := transformer.Mix(b.Network, t, min(e.Tuning.Mix, config.Layers), corpusSentences(b))
+	b.Check(err)
+	mix = nn.Dropout(mix, e.Dropout)
 	if b.Layer != corpus.SRL {
 		return mix
 	}
@@ -147,12 +149,12 @@ func (e Pretrained) options(b *model.Builder, config transformer.Config) transfo
 	return o
 }
 
-// rereadSentences are those that every epoch reads: the training and the dev set, as the encoder sees them.
-func rereadSentences(b *model.Builder) (sentences [][]string) {
+// corpusSentences are those of all three splits, as the encoder sees them.
+func corpusSentences(b *model.Builder) (sentences [][]string) {
 	if b.Corpus == nil {
 		return nil
 	}
-	for _, s := range slices.Concat(b.Corpus.Train, b.Corpus.Dev) {
+	for _, s := range slices.Concat(b.Corpus.Train, b.Corpus.Dev, b.Corpus.Test) {
 		if b.Layer == corpus.Segment {
 			s.Words = corpus.Characters(s.Words...)
 		}

@@ -2,10 +2,13 @@ package nn
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/trellis/trellis/lib/train"
@@ -175,6 +178,25 @@ func (n *Network) Size() int {
 		}
 	}
 	return count
+}
+
+// Digest is a hash of the weights whose names hold a text. Call it while declaring, before any graph has run.
+func (n *Network) Digest(text string) string {
+	hash := sha256.New()
+	add := func(name string, values []float32) {
+		if strings.Contains(name, text) {
+			for some := range slices.Chunk(values, 1<<16) {
+				_ = binary.Write(hash, binary.LittleEndian, some) // A hash takes anything.
+			}
+		}
+	}
+	for _, p := range n.params {
+		add(p.name, p.host)
+	}
+	for _, t := range n.tables {
+		add(t.name, t.values)
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 // State copies the network's vocabularies and weights.

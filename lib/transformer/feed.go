@@ -19,15 +19,15 @@ type piece struct {
 	focus  bool
 }
 
-// cut gives the pieces of an example. A word that has none gets the unknown piece, so that it has a vector.
-func (t *Transformer) cut(e nn.Example, number func(word int) int) (all []piece) {
-	for word, text := range e.Words {
+// cut gives the pieces of some words. A word that has none gets the unknown piece, so that it has a vector.
+func (t *Transformer) cut(words []string, focus int, number func(word int) int) (all []piece) {
+	for word, text := range words {
 		ids := t.tokeniser.Word(text)
 		if len(ids) == 0 {
 			ids = []int32{t.tokeniser.Unknown}
 		}
 		for i, id := range ids {
-			next := piece{id: id, word: int32(number(word)), focus: word == e.Focus}
+			next := piece{id: id, word: int32(number(word)), focus: word == focus}
 			if t.Mean {
 				next.weight = 1 / float32(len(ids))
 			} else if i == 0 {
@@ -72,7 +72,8 @@ func (t *Transformer) feed(b *nn.Batch, examples []nn.Example, places []train.Pl
 	var lengths []int
 	steps := min(usualLane, t.window()+2)
 	for _, place := range places {
-		sentence := t.cut(examples[place.Example], func(word int) int { return number(place, word) })
+		example := examples[place.Example]
+		sentence := t.cut(example.Words, example.Focus, func(word int) int { return number(place, word) })
 		for _, window := range windows(sentence, t.window()) {
 			sequences = append(sequences, slices.Concat([]piece{{id: t.tokeniser.Start}}, window, []piece{{id: t.tokeniser.End}}))
 			lengths = append(lengths, len(window)+2)

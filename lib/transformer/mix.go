@@ -1,10 +1,6 @@
 package transformer
 
 import (
-	"slices"
-	"strings"
-	"sync"
-
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/trellis/trellis/lib/nn"
@@ -22,27 +18,20 @@ type mix struct {
 	shares      *nn.Param
 	states      *nn.Computation
 	input       nn.Input
-
-	mutex sync.Mutex
-	kept  map[string][]float32 // [words, layers, Hidden] for each sentence to keep; nil until it is computed
+	memory      *memory
 }
 
 // Mix declares the shares of that many top layers of a frozen transformer. The vectors of the sentences to keep are
-// computed once, and stay in memory.
-func Mix(n *nn.Network, t *Transformer, layers int, keep [][]string) nn.Encoder {
-	m := &mix{transformer: t, layers: layers, shares: n.Param(prefix+"mix", nn.Zero, layers), kept: map[string][]float32{}}
-	for _, words := range keep {
-		m.kept[key(words)] = nil
-	}
+// computed once, for this run and for later ones.
+func Mix(n *nn.Network, t *Transformer, layers int, keep [][]string) (nn.Encoder, error) {
+	memory, err := newMemory(n, t, layers, keep)
+	m := &mix{transformer: t, layers: layers, shares: n.Param(prefix+"mix", nn.Zero, layers), memory: memory}
 	m.states = n.Compute(func(p *nn.Pass) *Node {
 		top := Concatenate(t.States(p)[t.Layers-layers:], 2)
 		return t.pool(p, top, top.Shape().Dim(0)*top.Shape().Dim(1)) // No sentence has more words than pieces.
 	})
-	return m
+	return m, err
 }
-
-// key tells sentences apart. No reader gives a word that holds a line break.
-func key(words []string) string { return strings.Join(words, "\n") }
 
 func (m *mix) Size() int { return m.transformer.Hidden }
 
@@ -69,11 +58,12 @@ func (m *mix) vectors(b *nn.Batch) (map[string][]float32, error) {
 	var missing []train.Place // Their Start is their first row among the results.
 	rows := 0
 	for _, place := range b.Places {
-		sentence := key(b.Examples[place.Example].Words)
+		words := b.Examples[place.Example].Words
+		sentence := key(words)
 		if _, repeated := vectors[sentence]; repeated {
 			continue
 		}
-		if vectors[sentence] = m.recall(sentence); vectors[sentence] == nil {
+		if vectors[sentence] = m.memory.recall(words); vectors[sentence] == nil {
 			missing = append(missing, train.Place{Example: place.Example, Start: rows, Length: place.Length})
 			rows += place.Length
 		}
@@ -89,25 +79,11 @@ func (m *mix) vectors(b *nn.Batch) (map[string][]float32, error) {
 	}
 	width := m.layers * m.Size()
 	for _, place := range missing {
-		sentence := key(b.Examples[place.Example].Words)
-		vectors[sentence] = results[0][place.Start*width:][:place.Length*width]
-		m.remember(sentence, vectors[sentence])
+		words := b.Examples[place.Example].Words
+		vectors[key(words)] = results[0][place.Start*width:][:place.Length*width]
+		m.memory.remember(words, vectors[key(words)])
 	}
 	return vectors, nil
-}
-
-func (m *mix) recall(sentence string) []float32 {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	return m.kept[sentence]
-}
-
-func (m *mix) remember(sentence string, vectors []float32) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if _, wanted := m.kept[sentence]; wanted {
-		m.kept[sentence] = slices.Clone(vectors)
-	}
 }
 
 func (m *mix) Encode(p *nn.Pass) *Node {

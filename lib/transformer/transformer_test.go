@@ -16,6 +16,7 @@ import (
 	"github.com/trellis/trellis/lib/nn"
 	"github.com/trellis/trellis/lib/pieces"
 	"github.com/trellis/trellis/lib/train"
+	"github.com/trellis/trellis/lib/xla"
 )
 
 // A reference is what testdata/make.py recorded from Python.
@@ -131,8 +132,10 @@ func TestGradientsEqualPython(t *testing.T) {
 }
 
 func TestMixComputesKeptSentencesOnce(t *testing.T) {
+	must(xla.Open()) // It finds its plugin in the usual cache folder.
+	t.Setenv("TRELLIS_HOME", t.TempDir())
 	n, model, r := load(t, "bert", Options{Learning: nn.Group{Frozen: true}})
-	mixed := Mix(n, model, 2, r.words()[:2])
+	mixed := must(Mix(n, model, 2, r.words()[:2]))
 	vectors := encode(n, mixed, r.words()...)
 	for i, s := range r.Sentences {
 		for j := range s.First {
@@ -144,6 +147,22 @@ func TestMixComputesKeptSentencesOnce(t *testing.T) {
 	again := encode(n, mixed, r.words()...)
 	if !slices.Equal(again[0], vectors[0]) || !slices.Equal(again[1], vectors[1]) || slices.Equal(again[2], vectors[2]) {
 		t.Error("only the first two sentences should have been kept")
+	}
+
+	n, model, _ = load(t, "bert", Options{Learning: nn.Group{Frozen: true}})
+	later := must(Mix(n, model, 2, nil))
+	clear(model.pieces.table.Values())
+	again = encode(n, later, r.words()...)
+	if !slices.Equal(again[0], vectors[0]) || slices.Equal(again[2], vectors[2]) {
+		t.Error("a later run should find just those two on the disk")
+	}
+
+	n, model, _ = load(t, "bert", Options{Learning: nn.Group{Frozen: true}})
+	model.pieces.table.Values()[0]++
+	changed := must(Mix(n, model, 2, nil))
+	clear(model.pieces.table.Values())
+	if other := encode(n, changed, r.words()...); slices.Equal(other[0], vectors[0]) {
+		t.Error("a transformer with other weights has taken them")
 	}
 }
 

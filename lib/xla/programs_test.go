@@ -14,10 +14,12 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/trellis/trellis/internal/cache"
 )
 
 func TestTheCacheOfProgramsGivesBackOnlyWhatItKept(t *testing.T) {
-	c := programCache{folder: t.TempDir(), compiler: "one machine", limit: 1000}
+	c := programCache{cache.Shelf{Folder: t.TempDir(), Limit: 1000}, "one machine"}
 	key := c.Key([]byte("program"), []byte("options"))
 	other := c
 	other.compiler = "another"
@@ -33,7 +35,7 @@ func TestTheCacheOfProgramsGivesBackOnlyWhatItKept(t *testing.T) {
 	if got := string(c.Find(key)); got != "instructions" {
 		t.Errorf("got %q", got)
 	}
-	path := filepath.Join(c.folder, key)
+	path := filepath.Join(c.Folder, key)
 	whole, _ := os.ReadFile(path)
 	for _, damaged := range [][]byte{nil, whole[:10], whole[:len(whole)-1], bytes.ToUpper(whole)} {
 		if err := os.WriteFile(path, damaged, 0o600); err != nil || c.Find(key) != nil {
@@ -43,10 +45,10 @@ func TestTheCacheOfProgramsGivesBackOnlyWhatItKept(t *testing.T) {
 }
 
 func TestTheCacheOfProgramsDropsWhatWasUsedLongestAgo(t *testing.T) {
-	c := programCache{folder: t.TempDir(), limit: 1000}
+	c := programCache{Shelf: cache.Shelf{Folder: t.TempDir(), Limit: 1000}}
 	for age, key := range []string{"newer", "older"} {
 		c.Keep(key, make([]byte, 400))
-		if err := os.Chtimes(filepath.Join(c.folder, key), time.Time{}, time.Now().Add(-time.Duration(age+1)*time.Hour)); err != nil {
+		if err := os.Chtimes(filepath.Join(c.Folder, key), time.Time{}, time.Now().Add(-time.Duration(age+1)*time.Hour)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -86,9 +88,9 @@ func TestAProgramCallsAKernelAndIsLoadedTheSecondTime(t *testing.T) {
 		if err != nil || values[0][0] != fresh+2 {
 			t.Fatalf("got %v, %v", values, err)
 		}
-		entries, _ := os.ReadDir(programs.folder)
+		entries, _ := os.ReadDir(programs.Folder)
 		for _, entry := range entries {
-			content, _ := os.ReadFile(filepath.Join(programs.folder, entry.Name()))
+			content, _ := os.ReadFile(filepath.Join(programs.Folder, entry.Name()))
 			info, err := entry.Info()
 			if err == nil && info.ModTime().After(started.Add(-time.Second)) && bytes.Contains(content, binary.LittleEndian.AppendUint32(nil, math.Float32bits(fresh))) {
 				file = info
