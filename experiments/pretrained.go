@@ -5,7 +5,7 @@ import (
 	"github.com/trellis/trellis/lib/study"
 )
 
-const frozenRoBERTa = "pretrained=FacebookAI/roberta-base freeze=true pretrained-dropout=0.4"
+const frozenRoBERTa = "pretrained=FacebookAI/roberta-base freeze=true pooling=mean pretrained-dropout=0.4"
 
 func pretrained() study.Table {
 	t := study.Table{
