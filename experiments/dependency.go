@@ -71,9 +71,9 @@ func dependency() study.Table {
 	entry("hashimoto-single", "Hashimoto et al. (2016), without the lower tasks", "hashimoto2017", "lower-tasks=false", 93.35, 91.42)
 	entry("biaffine", "Deep Biaffine", "biaffine", "", 95.74, 94.08, 89.30, 88.23)
 	apart("twice the steps, and 200 units", "200 units")
-	const narrow = "hidden=125 top=100"
+	const narrow = "hidden=125 top=100 dropout=0.25 scorer.dropout=0.1 rare=1 rate=0.006 beta2=0.99"
 	equal("biaffine-equal", "Deep Biaffine, at the others' budget",
-		study.Run(3, "biaffine", narrow, "steps=3000", glove), study.Run(3, "biaffine", narrow, "steps=2000"))
+		study.Run(3, "biaffine", narrow, "steps=3000", glove, "vector-length=2.5"), study.Run(3, "biaffine", narrow, "steps=2000"))
 	entry("biaffine-gold", "Deep Biaffine, with gold tags", "biaffine", goldTags, 0, 0)
 	apart(study.GoldTags)
 	entry("local-arc", "The chapter's local parser", "local-arc", "", 0, 0)
@@ -92,7 +92,8 @@ func dependency() study.Table {
 	}
 	t.Notes = []string{
 		"The ranked rows take equal steps, and their LSTMs have 100 to 128 units. The distilled parser's teachers take steps of their own. " +
-			"`arc-losses` has recorded runs of a biaffine parser of that size, with 2,500 steps.",
+			"At that size the biaffine parser underfits with its paper's dropout and Adam, as in `arc-losses`. Its row here has the best of six settings on dev, " +
+			"a search that the other rows did not get.",
 		"The lecture's Kuncoro row is a recurrent neural network grammar, whose phrase trees were converted, and not the distilled parser. `ewt` has no such trees to train it on.",
 		"The lecture lists Kiperwasser and Goldberg as graph-based, but its figures are those of their transition-based parser, and so is our run.",
 		"The figures that the lecture lacks are from NLP-progress and, for Hashimoto et al. without the lower tasks, from their paper.",

@@ -55,10 +55,10 @@ func localVsGlobal() study.Table {
 		c.Every = every
 		chain(c, "Chunks, chain", "bilstm", smallBiLSTM)
 	}
-	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" "+glove)
+	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" vectors=glove")
 	chain(study.Column{Corpus: "gsdsimp-zh", Task: corpus.Segment}, "Chinese words, chain", "bilstm", smallBiLSTM+" features=bigram,shape")
-	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 "+glove)
-	both(chunkColumn, "Chunks, transitions", "beam-tagger", strongBiLSTM)
+	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 vectors=glove")
+	both(chunkColumn, "Chunks, transitions", "beam-tagger", glove+" "+chunkFeatures)
 	localArcs := study.Run(1, "biaffine", smallBiaffine, "loss=wll", glove)
 	globalArcs := study.Run(1, "biaffine", smallBiaffine, "loss=sll", glove)
 	for _, every := range []int{0, 4, 16} {

@@ -5,7 +5,7 @@ import "github.com/trellis/trellis/lib/study"
 func taggers() study.Table {
 	// Every network has GloVe, and those of the chunker its corpus's POS tags too.
 	both := func(name, label string, seeds int, preset, settings string) study.Row {
-		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(seeds, preset, settings, glove)}, {Trial: study.Run(seeds, preset, settings, strongBiLSTM)}}}
+		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(seeds, preset, settings, glove)}, {Trial: study.Run(seeds, preset, settings, glove, chunkFeatures)}}}
 	}
 	chunks := func(name, label string, seeds int, preset, settings string) study.Row {
 		r := both(name, label, seeds, preset, settings)
@@ -15,7 +15,8 @@ func taggers() study.Table {
 	pos := posColumn
 	pos.PublishedOn = ""
 	bilstm := both("bilstm", "Bidirectional transducer, word by word", 3, "bilstm", wordByWord)
-	bilstm.Cells[1].Trial = byWord(study.Run(3, "bilstm", "loss=wll", strongBiLSTM))
+	bilstm.Cells[0].Seeds = 1
+	bilstm.Cells[1].Trial = byWord(localBiLSTM)
 	large := chunks("bilstm-crf-large", "BiLSTM-CRF + character CNN, 200 units, more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004")
 	large.Cells[1].Apart = "larger, and trained for longer"
 	return study.Table{
@@ -31,9 +32,9 @@ func taggers() study.Table {
 			chunks("lstm", "Transducer, IOBES, word by word", 1, "lstm", wordByWord+" scheme=iobes"),
 			chunks("lstm-constrained", "Transducer, IOB2, constrained", 1, "lstm", ""),
 			bilstm,
-			chunks("bilstm-constrained", "Bidirectional transducer, constrained", 3, "bilstm", "loss=wll"),
+			{Name: "bilstm-constrained", Label: "Bidirectional transducer, constrained", Cells: []study.Cell{{}, {Trial: localBiLSTM}}},
 			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", 1, "bilstm", wordByWord+" characters=lstm"),
-			chunks("bilstm-crf", "BiLSTM-CRF", 3, "bilstm", "loss=sll"),
+			{Name: "bilstm-crf", Label: "BiLSTM-CRF", Cells: []study.Cell{{}, {Trial: globalBiLSTM}}},
 			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", 1, "bilstm-crf", "characters=cnn"),
 			large,
 			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", 1, "bilstm-crf", "transitions=sparse"),
@@ -54,6 +55,9 @@ func taggers() study.Table {
 			{Text: "the BiLSTM-CRF beats the linear CRF", Column: "Chunks", Better: "bilstm-crf", Worse: "linear-crf", About: "preset"},
 			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local", About: "loss"},
 		},
-		Notes: []string{"Every network reads GloVe. Every chunker reads the corpus's predicted POS tags.", wordByWordNote, gloveNote},
+		Notes: []string{
+			"Every network reads GloVe: the three chunkers that `wll-vs-sll` has too read `glove-44k`, and the others `glove`. Every chunker reads the corpus's predicted POS tags.",
+			wordByWordNote, commonGloVeNote, gloveNote,
+		},
 	}
 }

@@ -2,8 +2,15 @@ package experiments
 
 import "github.com/trellis/trellis/lib/study"
 
-// strongBiLSTM gives the BiLSTM the inputs of the usual PyTorch chunker.
-const strongBiLSTM = glove + " features=caps,pos"
+// chunkFeatures give a chunker, with GloVe, the inputs of the usual PyTorch one.
+const chunkFeatures = "features=caps,pos"
+
+// The chunkers that several tables have.
+var (
+	localWindow  = study.Run(3, "window", "loss=wll")
+	localBiLSTM  = study.Run(3, "bilstm", "loss=wll", commonGloVe, chunkFeatures)
+	globalBiLSTM = study.Run(3, "bilstm", "loss=sll", commonGloVe, chunkFeatures)
+)
 
 func wllVsSLL() study.Table {
 	return study.Table{
@@ -11,12 +18,12 @@ func wllVsSLL() study.Table {
 		Varies: "preset loss constrained steps vectors", Shares: "batch scheme",
 		Columns: []study.Column{chunkColumn},
 		Rows: []study.Row{
-			{Name: "window-wll", Label: "Window, WLL, word by word", Cells: []study.Cell{{Published: 89.13, Trial: byWord(study.Run(3, "window", "loss=wll"))}}},
-			{Name: "window-constrained", Label: "Window, WLL, constrained", Cells: []study.Cell{{Trial: study.Run(3, "window", "loss=wll")}}},
+			{Name: "window-wll", Label: "Window, WLL, word by word", Cells: []study.Cell{{Published: 89.13, Trial: byWord(localWindow)}}},
+			{Name: "window-constrained", Label: "Window, WLL, constrained", Cells: []study.Cell{{Trial: localWindow}}},
 			{Name: "window-sll", Label: "Window, SLL", Cells: []study.Cell{{Published: 90.33, Trial: study.Run(3, "window", "loss=sll")}}},
-			{Name: "bilstm-wll", Label: "BiLSTM, WLL, word by word, with GloVe and POS", Cells: []study.Cell{{Trial: byWord(study.Run(3, "bilstm", "loss=wll", strongBiLSTM))}}},
-			{Name: "bilstm-constrained", Label: "BiLSTM, WLL, constrained, with GloVe and POS", Cells: []study.Cell{{Trial: study.Run(3, "bilstm", "loss=wll", strongBiLSTM)}}},
-			{Name: "bilstm-sll", Label: "BiLSTM, SLL, with GloVe and POS", Cells: []study.Cell{{Trial: study.Run(3, "bilstm", "loss=sll", strongBiLSTM)}}},
+			{Name: "bilstm-wll", Label: "BiLSTM, WLL, word by word, with GloVe and POS", Cells: []study.Cell{{Trial: byWord(localBiLSTM)}}},
+			{Name: "bilstm-constrained", Label: "BiLSTM, WLL, constrained, with GloVe and POS", Cells: []study.Cell{{Trial: localBiLSTM}}},
+			{Name: "bilstm-sll", Label: "BiLSTM, SLL, with GloVe and POS", Cells: []study.Cell{{Trial: globalBiLSTM}}},
 		},
 		Claims: []study.Claim{
 			{Text: "SLL beats word-by-word WLL with the window network", Column: "Chunks", Better: "window-sll", Worse: "window-wll", About: "loss"},
@@ -28,7 +35,7 @@ func wllVsSLL() study.Table {
 			"The window network reads words and capitals only. SLL decodes by Viterbi with illegal moves forbidden.",
 			wordByWordNote,
 			"We train on 95% of the training set: the rest is held out to choose the epoch.",
-			adamNote, gloveNote,
+			adamNote, commonGloVeNote,
 		},
 	}
 }
