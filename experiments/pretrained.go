@@ -25,7 +25,7 @@ func pretrained() study.Table {
 	for _, encoder := range []struct{ name, label, preset, settings, onAll, onATenth string }{
 		{"scratch", "Small BiLSTM", "bilstm", "layers=1 hidden=100", "steps=2000", "steps=1000"},
 		{"glove", "Small BiLSTM with GloVe", "bilstm", "layers=1 hidden=100 " + commonGloVe, "steps=2000", "steps=1000"},
-		{"transformer", "Small BiLSTM with RoBERTa", "bilstm", "layers=1 hidden=100 " + frozenRoBERTa, "steps=2000", "steps=1000"},
+		{"transformer", "Small BiLSTM with RoBERTa", "bilstm", "layers=1 hidden=100 " + frozenRoBERTa, "steps=2000", "steps=400"},
 	} {
 		wll := study.Row{Name: encoder.name + "-wll", Label: encoder.label + ", WLL, word by word"}
 		constrained := study.Row{Name: encoder.name + "-constrained", Label: encoder.label + ", WLL, constrained"}
