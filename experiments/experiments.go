@@ -15,7 +15,7 @@ import (
 func Tables() []study.Table {
 	return []study.Table{wllVsSLL(), taggers(), collobert(), windowVsSentence(), ner(), segmentation(), srl(),
 		dependency(), arcLosses(), transitionModels(), beam(), constituency(), jointModelling(), eightLanguages(), localVsGlobal(),
-		pretrained(), fineTuned()}
+		pretrained(), transformers()}
 }
 
 // Find returns the table of that name, or an error that lists the names.

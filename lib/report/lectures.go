@@ -70,7 +70,7 @@ var lectures = []lecture{
 		{"First steps", "Go for a reader who knows NumPy, and a first trained model.", "00-start-here", "window", ""},
 		{"Segments", "Scores for whole segments, and the words of Chinese.", "05-entities-and-segments", "semi-crf", "segmentation"},
 		{"Local against global", "What global training gains and costs, on every task.", "12-local-vs-global", "", "local-vs-global"},
-		{"Pretrained transformers", "The same heads and losses over BERT and its kin.", "13-transformers", "bert-crf bert-biaffine bert-span", "pretrained fine-tuned"},
+		{"Pretrained transformers", "The same heads and losses over BERT and its kin.", "13-transformers", "bert-crf bert-biaffine bert-span", "pretrained transformers"},
 		{"A project of your own", "A new encoder, three seeds against a baseline, its errors and a report.", "14-a-project-of-your-own", "", ""},
 	}},
 }

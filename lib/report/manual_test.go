@@ -81,7 +81,7 @@ func (e entrant) String() string {
 	return fmt.Sprintf("%.2f ± %.2f", e.Mean, e.Spread)
 }
 
-// bestScores has a line for each corpus and task that some table trains on whole, and another for gold tags.
+// bestScores has a line for each corpus and task that some table trains on whole, and others for gold tags and for transformers.
 func bestScores(string) string {
 	var contests []string
 	entrants := map[string][]entrant{}
@@ -96,6 +96,9 @@ func bestScores(string) string {
 				contest := fmt.Sprintf("`%s` | %s, %s", column.Corpus, column.Task, figure.Runs[0].Test.Measure)
 				if cell.Apart == study.GoldTags || strings.Contains(cell.Settings, "tags=gold") {
 					contest += ", gold tags"
+				}
+				if strings.Contains(cell.Settings, "pretrained=") {
+					contest += ", with a transformer"
 				}
 				if entrants[contest] == nil {
 					contests = append(contests, contest)
