@@ -13,7 +13,7 @@ func beam() study.Table {
 		Columns: []study.Column{tagColumns[0], tagColumns[1]},
 		Notes: []string{
 			"The local and the global rows are each one `andor2016` network, trained for the same number of steps and then decoded at every width. " +
-				"The global one trains locally at first, and then over a beam of 8. That second phase has no dropout on the hidden layers, so the rows differ in that as well as in the loss.",
+				"The global one trains locally at first, and then over a beam of 8. In the recorded runs, unlike yours, that second phase had no dropout on the hidden layers, so they differ in that as well as in the loss.",
 			"The networks read GloVe; `linear-beam` has no vectors.", punctuationNote, taggerNote, adamNote, gloveNote,
 		},
 	}

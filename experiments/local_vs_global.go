@@ -17,7 +17,7 @@ func localVsGlobal() study.Table {
 			"With decoders of their own, local taggers and the local graph-based parser choose word by word (`constrained=false`, `decoder=greedy`), so their answers may be illegal: " +
 				"a tag sequence that breaks its scheme, or heads that are no tree. The local span parser chooses its tree's shape before its labels.",
 			"With the same decoder, both sides take the most probable legal structure, or that of minimum risk, or search with a beam of 8. " +
-				"The transition-based parser's global phase has no dropout on its hidden layers.",
+				"In the recorded run, unlike yours, the transition-based parser's global phase had no dropout on its hidden layers.",
 			"Calibration error is the mean gap between the probability of a predicted part (a tag, a span or an arc) and the share of such parts that are right, over ten bins of probability.",
 			"The English parsers, the entity tagger and the role labeller read GloVe.", punctuationNote, gloveNote,
 		},

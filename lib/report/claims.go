@@ -85,7 +85,7 @@ var theses = []struct {
 			[]test{{"constituency", "span-crf", "local-span", ""}, {"arc-losses", "crf-mst", "local-mst", ""},
 				{"constituency", "span-crf", "local-span-best", ""}, {"constituency", "span-crf-risk", "local-span-risk", ""}, {"arc-losses", "crf-risk", "local-risk", ""}}},
 		{"Normalising over whole sequences of actions beats normalising each action",
-			"Section 15.3.2. The published gain is that of Andor et al. (2016). In our parsers the global phase also has no dropout on the hidden layers.",
+			"Section 15.3.2. The published gain is that of Andor et al. (2016). In our recorded parsers the global phase also had no dropout on the hidden layers.",
 			[]test{{"beam", "global-8", "local-8", "Predicted tags"}, {"beam", "global-32", "local-32", "Predicted tags"}, {"taggers", "beam-global", "beam-local", ""}}},
 		{"A network scores those sequences better than a linear model does",
 			"Section 15.3.2.",
