@@ -97,3 +97,17 @@ func TestTheGRUTheCNNAndAttentionLearnChunksAndRoles(t *testing.T) {
 		}
 	}
 }
+
+func TestVectorLengthScalesAllPretrainedVectorsAlike(t *testing.T) {
+	vectors := modeltest.File(t, "vectors.txt", "the 3 4\nzebra 0 15\n")
+	for length, want := range map[string][]float32{"0": {3, 4, 0, 15}, "5": {1.5, 2, 0, 7.5}} {
+		recipe := tagger.Window(model.Quick).Using("vectors="+vectors, "vector-length="+length)
+		state := must(modeltest.Start(t, recipe, modeltest.Toy(t, corpus.POS, 6)).State())
+		words := state.Vocabularies[slices.IndexFunc(state.Vocabularies, func(v train.Vocabulary) bool { return v.Name == "word" })].Symbols
+		table := state.Arrays[slices.IndexFunc(state.Arrays, func(a train.Array) bool { return a.Name == "word" })].Values
+		got := slices.Concat(table[2*slices.Index(words, "the"):][:2], table[2*slices.Index(words, "zebra"):][:2])
+		if !slices.Equal(got, want) {
+			t.Errorf("vector-length=%s gives %v", length, got)
+		}
+	}
+}

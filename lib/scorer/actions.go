@@ -23,6 +23,7 @@ type Parser struct {
 	transition.Parser
 	Relations int  // of arcs between words
 	Hinge     bool // the local loss is the hinge loss, not the softmax
+	Explores  bool // its search in training only finds states to learn from, and is not replayed
 }
 
 // A State is a parser's state in a search. Its Sentence is the index of its place in the batch.

@@ -8,7 +8,7 @@ import (
 	"github.com/trellis/trellis/lib/nn"
 )
 
-// sentenceMasks are the dropout of a search in training. A replay must give the scores that the search saw, though it has
+// sentenceMasks are the dropout of global training. A replay must give the scores that the search saw, though it has
 // the states in another order. So all the states of a sentence lose the same hidden units, which the host chooses.
 type sentenceMasks struct {
 	layers, units int

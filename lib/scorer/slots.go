@@ -37,6 +37,7 @@ type slotStepper struct {
 	nn.Encoder
 	addresses               []address
 	hidden, labels, actions int
+	explores                bool
 
 	rows, sums, marks, signal nn.Input
 	masks                     sentenceMasks
@@ -49,6 +50,7 @@ func (c Slots) Build(b *model.Builder, encoder model.Encoder, parser Parser) Ste
 	addresses, err := parseAddresses(c.Slots)
 	b.Check(err)
 	s := &slotStepper{Encoder: b.Encoder(encoder), addresses: addresses, hidden: c.Hidden, labels: 1 + parser.Relations, actions: parser.Actions()}
+	s.explores = parser.Explores
 	missing := b.Param("missing", nn.Uniform(0.1), 1, 1, s.Size())
 	project := nn.NewAffine(b.Network, "slots", s.Size(), len(addresses)*s.hidden)
 	b.RepeatedAxis(len(addresses), s.labels)
@@ -99,7 +101,7 @@ func (s *slotStepper) rowsOf(rows []int, b *nn.Batch, state State) []int {
 
 func (s *slotStepper) Start(b *nn.Batch) (transition.Scorer[transition.Config], error) {
 	table, err := s.table.Values(b)
-	masked := b.Random != nil
+	masked := b.Random != nil && !s.explores
 	if masked {
 		s.masks.draw(len(b.Places), b.Random)
 	}
