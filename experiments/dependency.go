@@ -73,7 +73,7 @@ func dependency() study.Table {
 	apart("twice the steps, and 200 units", "200 units")
 	const narrow = "hidden=125 top=100 dropout=0.25 scorer.dropout=0.1 rare=1 rate=0.006 beta2=0.99"
 	equal("biaffine-equal", "Deep Biaffine, at the others' budget",
-		study.Run(3, "biaffine", narrow, "steps=3000", glove, "vector-length=2.5"), study.Run(3, "biaffine", narrow, "steps=2000"))
+		study.Run(1, "biaffine", narrow, "steps=3000", glove, "vector-length=2.5"), study.Run(3, "biaffine", narrow, "steps=2000"))
 	entry("biaffine-gold", "Deep Biaffine, with gold tags", "biaffine", goldTags, 0, 0)
 	apart(study.GoldTags)
 	entry("local-arc", "The chapter's local parser", "local-arc", "", 0, 0)

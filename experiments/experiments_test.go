@@ -75,7 +75,7 @@ func TestRecordedRunsHadTheSettingsThatTheirCellsGiveToday(t *testing.T) {
 }
 
 func TestATableSaysOnceHowTheFirstReleaseTrained(t *testing.T) {
-	if notes := strings.Join(must(wllVsSLL().Fill(recorded(), nil)).Notes, " "); strings.Count(notes, "every 20th") != 1 {
+	if notes := strings.Join(must(jointModelling().Fill(recorded(), nil)).Notes, " "); strings.Count(notes, "every 20th") != 1 {
 		t.Error(notes)
 	}
 }

@@ -21,10 +21,10 @@ func segmentation() study.Table {
 			entry("udpipe", "UDPipe 1", 90.3, study.Trial{}),
 			entry("stanza", "Stanza", 92.14, study.Trial{}),
 			entry("linear-crf", "Linear CRF", 0, study.Run(3, "linear-crf", templates)),
-			entry("bilstm", "BiLSTM, WLL, word by word", 0, study.Run(1, "bilstm", wordByWord, "layers=1 steps=3000", bigrams)),
+			entry("bilstm", "BiLSTM, WLL, word by word", 0, study.Run(3, "bilstm", wordByWord, "layers=1 steps=3000", bigrams)),
 			entry("bilstm-constrained", "BiLSTM, WLL, constrained", 0, study.Run(3, "bilstm", "loss=wll layers=1 steps=3000", bigrams)),
-			entry("bilstm-crf", "BiLSTM-CRF", 0, study.Run(1, "bilstm-crf", "layers=1 steps=3000", bigrams)),
-			entry("semi-crf", "Semi-Markov CRF", 0, study.Run(1, "semi-crf", bigrams)),
+			entry("bilstm-crf", "BiLSTM-CRF", 0, study.Run(3, "bilstm-crf", "layers=1 steps=3000", bigrams)),
+			entry("semi-crf", "Semi-Markov CRF", 0, study.Run(3, "semi-crf", bigrams)),
 		},
 		Claims: []study.Claim{
 			{Text: "the CRF helps the BiLSTM", Column: "Words", Better: "bilstm-crf", Worse: "bilstm", About: "preset loss"},
