@@ -10,7 +10,7 @@ const (
 	frozenRoBERTa = "pretrained=FacebookAI/roberta-base freeze=true pooling=mean pretrained-dropout=0.4"
 	frozenChinese = "pretrained=google-bert/bert-base-chinese freeze=true pretrained-dropout=0.4"
 	frozenNote    = "The transformer is frozen, and a learned mix of its top four layers joins the word embeddings under the LSTM. " +
-		"The first run on a corpus computes its vectors, which takes some minutes, and later runs reuse them."
+		"The first run on a corpus computes its vectors, in about 12 minutes of one core, which count in its time. Later runs reuse them."
 )
 
 func transformers() study.Table {
