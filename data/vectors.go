@@ -2,9 +2,8 @@ package data
 
 import (
 	"bufio"
-	"compress/gzip"
+	"bytes"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"math"
@@ -14,7 +13,10 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/transform"
+
 	"github.com/trellis/trellis/internal/cache"
+	"github.com/trellis/trellis/internal/text"
 )
 
 // fullGloVe is Gensim's copy of all 400,000 vectors.
@@ -80,25 +82,23 @@ func (c cut) of(source string) (path string, err error) {
 		return "", err
 	}
 	defer file.Close()
-	var text io.Reader = file
-	if strings.HasSuffix(source, ".gz") {
-		if text, err = gzip.NewReader(file); err != nil {
-			return "", fmt.Errorf("%s: %w", source, err)
-		}
-	}
-	rows, err := c.apply(text)
+	unpacked, _, err := text.Open(file, transform.Nop)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", source, err)
 	}
-	if sum := fmt.Sprintf("%x", sha256.Sum256(rows)); sum != c.sum {
-		return "", fmt.Errorf("%s does not give the %s of the recorded runs (its SHA-256 is %s): use vectors=glove", source, CommonGloVe, sum)
+	rows, err := c.apply(unpacked)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", source, err)
+	}
+	if err := cache.Verify(bytes.NewReader(rows), c.sum, "the cut"); err != nil {
+		return "", fmt.Errorf("%s does not give the %s of the recorded runs (%w): use vectors=glove", source, CommonGloVe, err)
 	}
 	return path, cache.WriteBytes(path, rows)
 }
 
 // apply gives the rows that the rule keeps, rounded to three decimals.
-func (c cut) apply(text io.Reader) (rows []byte, err error) {
-	lines := bufio.NewScanner(text)
+func (c cut) apply(vectors io.Reader) (rows []byte, err error) {
+	lines := bufio.NewScanner(vectors)
 	for kept := 0; kept < c.rows && lines.Scan(); {
 		fields := strings.Fields(lines.Text())
 		isHeader := len(fields) <= 2
