@@ -81,17 +81,18 @@ func (m *memory) recall(words []string) []float32 {
 
 // remember saves a sentence's vectors, if it is one to keep.
 func (m *memory) remember(words []string, vectors []float32) {
-	if m.hold(words, slices.Clone(vectors)) {
+	if m.hold(words, vectors) {
 		content, _ := binary.Append(nil, binary.LittleEndian, vectors) // It takes any slice of numbers.
 		m.disk.Keep(m.file(words), content)
 	}
 }
 
+// hold copies the vectors of a sentence to keep, as they may be a slice of a whole batch's.
 func (m *memory) hold(words []string, vectors []float32) (wanted bool) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if _, wanted = m.kept[key(words)]; wanted {
-		m.kept[key(words)] = vectors
+		m.kept[key(words)] = slices.Clone(vectors)
 	}
 	return wanted
 }
