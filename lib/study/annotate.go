@@ -20,22 +20,25 @@ func (r *Runner) annotate(ctx context.Context, c corpus.Corpus, layer corpus.Tas
 		return nil, err
 	}
 	recipe := makers.tagger(r.Profile)
-	tag := func(teacher *corpus.Corpus, sentences *[]corpus.Sentence) error {
-		m, err := store.Obtain(ctx, recipe, teacher, r.Log)
-		if err == nil {
-			*sentences, err = m.Predict(*sentences)
-		}
-		return err
+	wholeTagger, err := store.Obtain(ctx, recipe, whole, r.Log)
+	if err != nil {
+		return nil, err
 	}
 	parts := partsOf(c.Train)
-	for i := range parts {
-		if err := tag(forParts[i], &parts[i]); err != nil {
+	for i, teacher := range forParts {
+		tagger := wholeTagger
+		if teacher != whole {
+			if tagger, err = store.Obtain(ctx, recipe, teacher, r.Log); err != nil {
+				return nil, err
+			}
+		}
+		if parts[i], err = tagger.Predict(parts[i]); err != nil {
 			return nil, err
 		}
 	}
 	c.Train = slices.Concat(parts...)
 	for _, split := range []*[]corpus.Sentence{&c.Dev, &c.Test} {
-		if err := tag(whole, split); err != nil {
+		if *split, err = wholeTagger.Predict(*split); err != nil {
 			return nil, err
 		}
 	}
