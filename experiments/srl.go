@@ -9,9 +9,9 @@ func srl() study.Table {
 		Columns: []study.Column{roleColumn},
 		Rows: []study.Row{
 			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles, Apart: study.GoldTags}}},
-			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: study.Run(1, "window", bestCollobert, roleSettings)}}},
-			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: study.Run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
-			{Name: "he2017", Label: "Highway LSTM (He et al. 2017)", Cells: []study.Cell{{Trial: study.Run(1, "he2017", glove)}}},
+			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: study.Run(3, "window", forRoles(bestCollobert))}}},
+			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: study.Run(3, "sentence-cnn", forRoles(bestCollobert))}}},
+			{Name: "he2017", Label: "Highway LSTM (He et al. 2017)", Cells: []study.Cell{{Trial: study.Run(1, "he2017", roleGloVe)}}},
 		},
 		Claims: []study.Claim{
 			{Text: "the sentence network beats the window", Column: "Roles", Better: "sentence-cnn", Worse: "window", About: "preset"},
@@ -20,7 +20,7 @@ func srl() study.Table {
 		Notes: []string{
 			"Predicates are given, and include nouns and adjectives. `linear-crf` reads gold POS tags; the networks read GloVe.",
 			"`he2017` has 4 layers of 128, where the paper has 8 of 300. It also reads capitals and suffixes, writes IOBES in the place of IOB2, and starts from uniform rather than orthonormal weights.",
-			adamNote, gloveNote,
+			adamNote, commonGloVeNote, roleGloVeNote,
 		},
 	}
 }

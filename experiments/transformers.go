@@ -36,7 +36,7 @@ func transformers() study.Table {
 	add(posColumn, tagger(1, frozenRoBERTa, "features=caps,suffix"))
 	add(entityColumn, tagger(3, frozenRoBERTa, ""))
 	add(study.Column{Name: "Chinese words", Corpus: "gsdsimp-zh", Task: corpus.Segment}, tagger(1, frozenChinese, "features=bigram,shape"))
-	add(roleColumn, study.Run(1, "he2017", frozenRoBERTa, "hidden=160 steps=8000 loss=sll", roleSettings))
+	add(roleColumn, study.Run(1, "he2017", frozenRoBERTa, "hidden=160 steps=8000 loss=sll", roleScheme))
 	add(treebank("Dependencies", "ewt"),
 		study.Run(1, "biaffine", frozenRoBERTa, "tags=none features=caps,suffix steps=4000 rate=0.003 beta2=0.99 dropout=0.25 scorer.dropout=0.15"))
 	add(study.Column{Name: "Phrases", Corpus: "gum", Task: corpus.Constituency},

@@ -3,19 +3,29 @@ package experiments
 import "github.com/trellis/trellis/lib/study"
 
 func windowVsSentence() study.Table {
-	window, sentence := study.Run(3, "window", bestCollobert), study.Run(1, "sentence-cnn", bestCollobert)
+	row := func(name, label, preset string, published [4]float64) study.Row {
+		r := study.Row{Name: name, Label: label}
+		for c, column := range collobertColumns {
+			settings := bestCollobert
+			if column == roleColumn {
+				settings = forRoles(settings)
+			}
+			r.Cells = append(r.Cells, study.Cell{Published: published[c], Trial: study.Run(3, preset, settings)})
+		}
+		return r
+	}
 	t := study.Table{
 		Name: "window-vs-sentence", Title: "When does a tagger need to see the whole sentence?", Source: collobertSource,
 		Varies: "preset", Shares: "steps batch vectors loss scheme",
-		Columns: []study.Column{posColumn, chunkColumn, entityColumn, roleColumn},
+		Columns: collobertColumns,
 		Rows: []study.Row{
-			{Name: "window", Label: "Window approach", Cells: []study.Cell{{Published: 97.20, Trial: window}, {Published: 93.63, Trial: window}, {Published: 88.67, Trial: window}, {Trial: study.Run(1, "window", bestCollobert, roleSettings)}}},
-			{Name: "sentence", Label: "Sentence approach", Cells: []study.Cell{{Published: 97.12, Trial: sentence}, {Published: 93.37, Trial: sentence}, {Published: 88.78, Trial: sentence}, {Published: 74.15, Trial: study.Run(1, "sentence-cnn", bestCollobert, roleSettings)}}},
+			row("window", "Window approach", "window", [4]float64{97.20, 93.63, 88.67, 0}),
+			row("sentence", "Sentence approach", "sentence-cnn", [4]float64{97.12, 93.37, 88.78, 74.15}),
 		},
 		Notes: []string{
 			"Both rows are NN+SLL+LM2, with GloVe standing in for LM2. The lecture finds them level, except on roles.",
 			"Our sentence network's filters start out favouring near words, which the paper's do not.",
-			adamNote, gloveNote,
+			adamNote, commonGloVeNote, roleGloVeNote,
 		},
 	}
 	for _, c := range t.Columns {
