@@ -32,6 +32,7 @@ func TestKernelsTrainAsXLADoes(t *testing.T) {
 	}{
 		{"lample2016", "spelling=6 top=5 decay=0.1", corpus.Chunk},
 		{"bilstm", "pretrained=../transformer/testdata/bert pretrained-rate=0.005 pretrained-warm-up=0", corpus.Chunk},
+		{"sentence-cnn", "top=9", corpus.SRL},
 		{"he2017", "layers=2 words.rate=0.02", corpus.SRL},
 		{"biaffine", "top=9 label-size=5 loss=sll tags=none", corpus.Dependency},
 		{"span-crf", "top=9 characters=none tags=none", corpus.Constituency},

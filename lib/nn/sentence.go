@@ -40,9 +40,21 @@ func SentenceCNN(n *Network, name string, below Encoder, radius, filters int) En
 	})
 }
 
-// maxOverTime is y[i] = max_j (x[j] + distances[j-i+farthest]) within each sequence. A loop over j finds the best j,
-// and two look-ups then give the value and its gradient.
+// maxOverTime is y[i] = max_j (x[j] + distances[j-i+farthest]) within each sequence. A CPU has a kernel for it.
 func maxOverTime(s Sequences, x, distances *Node) *Node {
+	if !xla.HasKernels(x) {
+		return maxByLoop(s, x, distances)
+	}
+	x.AssertDims(s.Before.Shape().Dim(0), s.Before.Shape().Dim(1), distances.Shape().Dim(1)) // The kernel trusts its shapes.
+	pooled := xla.Kernel("max_over_time", []*Node{x, distances, s.Before, s.After}, x.Shape(), x.Shape())
+	y, winners := pooled[0], pooled[1]
+	return xla.WithGradient(y, []*Node{x, distances}, func(dy *Node) []*Node {
+		return xla.Kernel("max_over_time_gradient", []*Node{winners, dy}, x.Shape(), distances.Shape())
+	})
+}
+
+// maxByLoop finds the best j by a loop, and two look-ups then give the value and its gradient.
+func maxByLoop(s Sequences, x, distances *Node) *Node {
 	g := x.Graph()
 	indices := shapes.Make(dtypes.Int32, x.Shape().Dimensions...)
 	row := func(offset *Node) *Node { return AddScalar(ClipScalar(offset, -farthest, farthest), farthest) }

@@ -1,6 +1,6 @@
 // Package kernel holds the C kernels that do most of a step's work on a CPU: matrix products, whole LSTM layers, the chain,
-// the scores of spans, the layers of a transformer, dropout and Adam. Compiled programs call them through [Register],
-// and the host calls some directly.
+// the scores of spans, the maximum over time, the layers of a transformer, dropout and Adam. Compiled programs call them
+// through [Register], and the host calls some directly.
 //
 // Each is written once, on vectors of any width, and compiled for AVX-512, for AVX2, and for NEON or plain C. The best
 // variant that the processor has is used. A kernel's reference is the XLA graph that does the same on a GPU.

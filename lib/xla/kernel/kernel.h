@@ -24,7 +24,7 @@ typedef struct {
 // The kernels that a compiled program can call. The comment on each, in its own file, lists its arrays.
 #define EACH_KERNEL(DO) \
 	DO(affine) DO(affine_gradient) DO(lstm) DO(lstm_gradient) DO(chain) DO(spans) DO(spans_gradient) DO(dropout) \
-	DO(attention) DO(attention_gradient) DO(norm) DO(norm_gradient) DO(gelu)
+	DO(attention) DO(attention_gradient) DO(norm) DO(norm_gradient) DO(gelu) DO(max_over_time) DO(max_over_time_gradient)
 
 // The numbers that the updates of one step of Adam share.
 typedef struct {

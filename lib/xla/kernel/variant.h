@@ -12,6 +12,7 @@
 #include "gelu.h"
 #include "lstm.h"
 #include "norm.h"
+#include "pooling.h"
 #include "rows.h"
 #include "spans.h"
 
