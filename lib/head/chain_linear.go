@@ -1,6 +1,7 @@
 package head
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas32"
@@ -55,33 +56,46 @@ func (o linearChain) eachMove(visit func(inTable, part, index int)) {
 func (o linearChain) Learn(step model.Step) (float64, error) {
 	b := step.Batch
 	o.features.Feed(b)
-	kind := o.loss
-	if kind == model.WLL { // Where every move scores 0, a sentence's probability is the product of its words'.
-		kind = model.SLL
-	}
-	objective, err := o.hostLoss(b, kind)
-	if err != nil {
-		return 0, err
-	}
 	values, err := o.values(b)
 	if err != nil {
 		return 0, err
 	}
-	scores := slices.Concat(values...)
-	gradient := make([]float32, len(scores))
-	value, err := objective(scores, gradient)
+	value, gradients, err := o.lossOf(b, values)
 	if err != nil {
 		return 0, err
 	}
+	_, scale := o.features.Fed(b)
+	blas32.Implementation().Sscal(len(gradients[0]), scale, gradients[0], 1)
+	ofTable := make([]float32, (len(o.tags)+1)*(len(o.tags)+1))
+	o.eachMove(func(inTable, part, index int) { ofTable[inTable] = gradients[1+part][index] })
+	return step.Adam.StepOnHost(b, step.Rate, value, [][]float32{ofTable}, gradients[:1]), nil
+}
+
+// lossOf gives a batch's loss, and the gradient of each of its values.
+func (o linearChain) lossOf(b *nn.Batch, values [][]float32) (float64, [][]float32, error) {
+	kind := o.loss
+	if kind == model.WLL { // Where every move scores 0, a sentence's probability is the product of its words'.
+		kind = model.SLL
+	}
+	if kind == model.SLL && !slices.ContainsFunc(b.Places, o.isPartial) {
+		value, gradients := batchSLL(b.Grid, o.numbers, values)
+		if !math.IsNaN(value) && !math.IsInf(value, 0) { // Otherwise the batch is tried again in log space.
+			return value, gradients, nil
+		}
+	}
+	objective, err := o.hostLoss(b, kind)
+	if err != nil {
+		return 0, nil, err
+	}
+	scores := slices.Concat(values...)
+	gradient := make([]float32, len(scores))
+	value, err := objective(scores, gradient)
+	gradients := make([][]float32, len(values))
 	for i, part := range values {
-		values[i] = gradient[:len(part)]
+		gradients[i] = gradient[:len(part)]
 		gradient = gradient[len(part):]
 	}
-	_, scale := o.features.Fed(b)
-	blas32.Implementation().Sscal(len(values[0]), scale, values[0], 1)
-	ofTable := make([]float32, (len(o.tags)+1)*(len(o.tags)+1))
-	o.eachMove(func(inTable, part, index int) { ofTable[inTable] = values[1+part][index] })
-	return step.Adam.StepOnHost(b, step.Rate, value, [][]float32{ofTable}, values[:1]), nil
+	return value, gradients, err
 }
 
 func (o linearChain) Decode(b *nn.Batch, k int) ([]result.Analysis, error) {

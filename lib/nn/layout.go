@@ -1,8 +1,6 @@
 package nn
 
 import (
-	"slices"
-
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
@@ -16,14 +14,7 @@ type Layout struct{ before, after Input }
 
 // Feed adds the grid to the batch.
 func (l *Layout) Feed(b *Batch, grid train.Grid) {
-	before := slices.Repeat([]int32{-1}, grid.Cells())
-	after := slices.Clone(before)
-	for _, place := range grid.Places {
-		for i := range place.Length {
-			cell := grid.Cell(place, i)
-			before[cell], after[cell] = int32(i), int32(place.Length-1-i)
-		}
-	}
+	before, after := grid.Sides()
 	b.Ints(&l.before, before, grid.Steps, grid.Lanes)
 	b.Ints(&l.after, after, grid.Steps, grid.Lanes)
 }

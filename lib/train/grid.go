@@ -156,3 +156,17 @@ func height(steps, length int) int {
 	}
 	return steps
 }
+
+// Sides counts, for each cell, the words of its own sequence before it and after it. Both are -1 in padding.
+func (g Grid) Sides() (before, after []int32) {
+	before = slices.Repeat([]int32{-1}, g.Cells())
+	after = slices.Clone(before)
+	for _, place := range g.Places {
+		for i := range place.Length {
+			cell := g.Cell(place, i)
+			before[cell] = int32(i)
+			after[cell] = int32(place.Length - 1 - i)
+		}
+	}
+	return before, after
+}
