@@ -35,5 +35,5 @@ const (
 	adamNote        = "Every model of ours trains with Adam and dropout, for minutes; the papers mostly used plain SGD, for hours or days."
 	gloveNote       = "The recorded runs with `vectors=glove` use a copy of GloVe 6B (100 dimensions) trimmed to 57,997 words, chosen to cover these corpora, test sets included."
 	commonGloVeNote = "`glove-44k` is 44,000 frequent words of GloVe 6B (100 dimensions), chosen by a rule that looks at no corpus."
-	roleGloVeNote   = "For roles, GloVe is scaled to a mean length of 1.3, so that it does not swamp the embeddings that say where the predicate is."
+	roleGloVeNote   = "For roles, the window and sentence networks scale GloVe to a mean length of 1.3, so that it does not swamp the embeddings that say where the predicate is."
 )

@@ -61,6 +61,8 @@ func constituency() study.Table {
 	attached(0, globalSpans.Then(study.Attach))
 	web("span-crf-risk", "The tree CRF over spans, by minimum risk", 0, globalSpans.Then(minRisk))
 	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", glove, goldTags), Apart: study.GoldTags}, {}, {}}})
+	large := study.Run(1, "span-crf", "hidden=200 top=200 dropout=0.4 input-dropout=0.4 rare=1 steps=6000 rate=0.004 characters=cnn features=caps,suffix", commonGloVe, minRisk)
+	t.Rows = append(t.Rows, study.Row{Name: "span-crf-large", Label: "Span CRF with characters, by minimum risk", Cells: []study.Cell{{}, {Trial: large, Apart: "larger, and trained for longer"}, {}, {}}})
 	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", glove, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.Then("blend=0"))
@@ -86,7 +88,7 @@ func constituency() study.Table {
 			"Our heads come from rules in the manner of Collins (1999), where the published ones are Stanford dependencies. Neither score counts punctuation.",
 		"The RNNG chooses among the best trees of a span parser that trains beside it, where the paper samples trees from a discriminative RNNG.",
 		taggerNote, pruningNote, "The networks read GloVe. The short runs of the span parsers read capitals and suffixes in the place of characters.",
-		adamNote, gloveNote,
+		adamNote, gloveNote, "The larger span CRF reads `glove-44k` instead. " + commonGloVeNote,
 	}
 	return t
 }

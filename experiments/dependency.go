@@ -47,8 +47,8 @@ func dependency() study.Table {
 			t.Rows[len(t.Rows)-1].Cells[c].Apart = reasons[c/2]
 		}
 	}
-	// equal is a row at the others' budget, in English and then in Chinese.
-	equal := func(name, label string, trials ...study.Trial) {
+	// unpublished is a row that has only runs of ours, in English and then in Chinese.
+	unpublished := func(name, label string, trials ...study.Trial) {
 		r := study.Row{Name: name, Label: label, Cells: make([]study.Cell, len(t.Columns))}
 		for c := range 2 * len(trials) {
 			r.Cells[c].Trial = trials[c/2]
@@ -59,7 +59,7 @@ func dependency() study.Table {
 	entry("ballesteros-static", "Ballesteros et al. (2016), without exploration", "ballesteros2016", "explore=false", 0, 0)
 	entry("andor", "Andor et al. (2016)", "andor2016", "", 94.61, 92.79, 0, 0)
 	apart("more steps")
-	equal("andor-equal", "Andor et al. (2016), at the others' budget", study.Run(3, "andor2016", "steps=3000", glove))
+	unpublished("andor-equal", "Andor et al. (2016), at the others' budget", study.Run(3, "andor2016", "steps=3000", glove))
 	entry("kuncoro", "Kuncoro et al. (2016)", "", "", 95.8, 94.6)
 	entry("kuncoro-distilled", "Kuncoro et al. (2016), distilled (not in the lecture)", "kuncoro2016", "", 94.26, 92.06)
 	entry("kuncoro-hamming", "Kuncoro et al. (2016), without the ensemble", "kuncoro2016", "members=0", 0, 0)
@@ -72,8 +72,11 @@ func dependency() study.Table {
 	entry("biaffine", "Deep Biaffine", "biaffine", "", 95.74, 94.08, 89.30, 88.23)
 	apart("twice the steps, and 200 units", "200 units")
 	const narrow = "hidden=125 top=100 dropout=0.25 scorer.dropout=0.1 rare=1 rate=0.006 beta2=0.99"
-	equal("biaffine-equal", "Deep Biaffine, at the others' budget",
+	unpublished("biaffine-equal", "Deep Biaffine, at the others' budget",
 		study.Run(1, "biaffine", narrow, "steps=3000", glove, "vector-length=2.5"), study.Run(3, "biaffine", narrow, "steps=2000"))
+	const tuned = "steps=9000 " + commonGloVe + " vector-length=2.5 characters=cnn dropout=0.3 scorer.dropout=0.2 rare=1 beta2=0.99 loss=sll"
+	unpublished("biaffine-tuned", "Deep Biaffine, as a tree CRF with characters", study.Run(1, "biaffine", tuned))
+	apart("three times the steps, and 200 units")
 	entry("biaffine-gold", "Deep Biaffine, with gold tags", "biaffine", goldTags, 0, 0)
 	apart(study.GoldTags)
 	entry("local-arc", "The chapter's local parser", "local-arc", "", 0, 0)
@@ -100,6 +103,7 @@ func dependency() study.Table {
 		punctuationNote + " The published ones leave punctuation out, and so do the columns of an owner's treebank.",
 		taggerNote + " `hashimoto2017` reads no tags, and learns chunks that are derived from the trees.",
 		"The English parsers read GloVe. The Chinese ones have no pretrained vectors, and each trains for 2,000 steps, some 15 passes.", adamNote, gloveNote,
+		"The tree CRF reads `glove-44k` instead. " + commonGloVeNote,
 	}
 	return t
 }

@@ -3,15 +3,17 @@ package experiments
 import "github.com/trellis/trellis/lib/study"
 
 func srl() study.Table {
+	large := study.Run(1, "he2017", "loss=sll", commonGloVe, "hidden=160 dropout=0.2 input-dropout=0.3 steps=18000")
 	return study.Table{
 		Name: "srl", Title: "Who did what to whom?", Source: collobertSource,
-		Varies: "preset steps scheme", Shares: "batch vectors",
+		Varies: "preset scheme", Shares: "steps batch vectors loss",
 		Columns: []study.Column{roleColumn},
 		Rows: []study.Row{
 			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles, Apart: study.GoldTags}}},
 			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: study.Run(3, "window", forRoles(bestCollobert))}}},
 			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: study.Run(3, "sentence-cnn", forRoles(bestCollobert))}}},
-			{Name: "he2017", Label: "Highway LSTM (He et al. 2017)", Cells: []study.Cell{{Trial: study.Run(1, "he2017", roleGloVe)}}},
+			{Name: "he2017", Label: "Highway LSTM (He et al. 2017), SLL, 2 layers", Cells: []study.Cell{{Trial: study.Run(3, "he2017", "layers=2 steps=5000 loss=sll", commonGloVe)}}},
+			{Name: "he2017-large", Label: "Highway LSTM, SLL, 4 layers", Cells: []study.Cell{{Trial: large, Apart: "larger, and trained for longer"}}},
 		},
 		Claims: []study.Claim{
 			{Text: "the sentence network beats the window", Column: "Roles", Better: "sentence-cnn", Worse: "window", About: "preset"},
@@ -19,7 +21,7 @@ func srl() study.Table {
 		},
 		Notes: []string{
 			"Predicates are given, and include nouns and adjectives. `linear-crf` reads gold POS tags; the networks read GloVe.",
-			"`he2017` has 4 layers of 128, where the paper has 8 of 300. It also reads capitals and suffixes, writes IOBES in the place of IOB2, and starts from uniform rather than orthonormal weights.",
+			"The highway LSTMs have 2 layers of 128 and 4 of 160, where the paper has 8 of 300 and trains under WLL. Ours also read capitals and suffixes, write IOBES in the place of IOB2, and start from uniform rather than orthonormal weights.",
 			adamNote, commonGloVeNote, roleGloVeNote,
 		},
 	}

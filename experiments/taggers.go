@@ -17,8 +17,7 @@ func taggers() study.Table {
 	bilstm := both("bilstm", "Bidirectional transducer, word by word", 3, "bilstm", wordByWord)
 	bilstm.Cells[0].Seeds = 1
 	bilstm.Cells[1].Trial = byWord(localBiLSTM)
-	large := chunks("bilstm-crf-large", "BiLSTM-CRF + character CNN, 200 units, more dropout", 1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 steps=7000 rate=0.004")
-	large.Cells[1].Apart = "larger, and trained for longer"
+	large := study.Run(1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 rare=1 steps=7000 rate=0.004", commonGloVe, chunkFeatures+",suffix")
 	return study.Table{
 		Name: "taggers", Title: "How do the lectures' taggers compare on one corpus?", Source: "the lectures describe these models, but give no figures for them",
 		Varies: "preset loss constrained scheme characters aligned transitions steps hidden layers vectors", Shares: "batch",
@@ -36,7 +35,7 @@ func taggers() study.Table {
 			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", 1, "bilstm", wordByWord+" characters=lstm"),
 			{Name: "bilstm-crf", Label: "BiLSTM-CRF", Cells: []study.Cell{{}, {Trial: globalBiLSTM}}},
 			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", 1, "bilstm-crf", "characters=cnn"),
-			large,
+			{Name: "bilstm-crf-large", Label: "BiLSTM-CRF + character CNN, 200 units, more dropout", Cells: []study.Cell{{}, {Trial: large, Apart: "larger, and trained for longer"}}},
 			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", 1, "bilstm-crf", "transitions=sparse"),
 			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", 1, "label-embedding-crf", ""),
 			chunks("semi-crf", "Semi-Markov CRF", 1, "semi-crf", ""),
@@ -56,7 +55,7 @@ func taggers() study.Table {
 			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local", About: "loss"},
 		},
 		Notes: []string{
-			"Every network reads GloVe: the three chunkers that `wll-vs-sll` has too read `glove-44k`, and the others `glove`. Every chunker reads the corpus's predicted POS tags.",
+			"Every network reads GloVe: the three chunkers that `wll-vs-sll` has too, and the largest, read `glove-44k`, and the others `glove`. Every chunker reads the corpus's predicted POS tags.",
 			wordByWordNote, commonGloVeNote, gloveNote,
 		},
 	}
