@@ -20,7 +20,7 @@ func srl() study.Table {
 			{Text: "the highway LSTM beats the sentence network", Column: "Roles", Better: "he2017", Worse: "sentence-cnn", About: "preset"},
 		},
 		Notes: []string{
-			"Predicates are given, and include nouns and adjectives. `linear-crf` reads gold POS tags; the networks read GloVe.",
+			"Predicates are given, and include nouns and adjectives. `linear-crf` reads gold POS tags, and takes eight epochs; the networks read GloVe.",
 			"The highway LSTMs have 2 layers of 128 and 4 of 160, where the paper has 8 of 300 and trains under WLL. Ours also read capitals and suffixes, write IOBES in the place of IOB2, and start from uniform rather than orthonormal weights.",
 			adamNote, commonGloVeNote, roleGloVeNote,
 		},
