@@ -98,7 +98,7 @@ func collobert() study.Table {
 		Notes: []string{
 			"Stand-ins: `linear-crf` for the benchmark systems; `ranking-lm`, on 1.5 million tokens, for LM1; GloVe for LM2; US Census and GATE name lists for the gazetteer.",
 			"Roles use the sentence network, with IOB2 tags and gold predicates; the other tasks use the window network, with IOBES.",
-			"The POS tags for entities are jackknifed in training. The chunks for roles come from a CoNLL-2000 chunker. For roles, `linear-crf` reads gold POS tags, and takes eight epochs.",
+			"The POS tags for entities are jackknifed in training. The chunks for roles come from a CoNLL-2000 chunker. For roles, `linear-crf` reads gold POS tags and takes eight epochs, but lacks the benchmark's parse trees.",
 			wordByWordNote, adamNote, commonGloVeNote, roleGloVeNote,
 		},
 	}

@@ -23,7 +23,7 @@ var theses = []struct {
 			"Collobert et al. (2011), with two language models. Our small ranking model stands in for LM1, and GloVe for LM2.",
 			[]test{{"collobert", "sll-lm1", "sll", ""}, {"collobert", "sll-lm2", "sll", ""}}},
 		{"Without those vectors, the network falls short of systems with hand-made features",
-			"Collobert et al. (2011), against the benchmark system of each task. Our linear CRF stands in for those.",
+			"Collobert et al. (2011), against the benchmark system of each task. Our linear CRF stands in for those. For roles it is a weak stand-in, as the published system reads parse trees and ours does not.",
 			[]test{{"collobert", "benchmark", "sll", ""}}},
 		{"Hand-made features still add to the best network",
 			"Collobert et al. (2011), with one feature for each task.",

@@ -52,7 +52,7 @@ func (f findings) count() string {
 	for _, claim := range f.tested {
 		verdicts[claim.Verdict]++
 	}
-	return fmt.Sprintf("Of %d recorded comparisons, %d hold and %d are reversed. For %d one cannot tell, and %d have a side with one seed, and so no verdict. Another %d are planned.",
+	return fmt.Sprintf("Of %d recorded comparisons, %d hold, and the reverse holds for %d. For %d one cannot tell, and %d have a side with one seed, and so no verdict. Another %d are planned.",
 		len(f.tested), verdicts[metric.Holds], verdicts[metric.Reversed], verdicts[metric.CannotTell], verdicts[metric.NoVerdict], len(f.untested))
 }
 
