@@ -21,8 +21,8 @@ func eightLanguages() study.Table {
 		{"Japanese", "ja-keyaki"}, {"Yiddish", "yi-ppchy"}, {"Middle French", "fr-mcvf"}, {"Spanish", "es-cess"},
 	} {
 		t.Columns = append(t.Columns, study.Column{Name: c[0], Corpus: c[1], Task: corpus.Constituency})
-		t.Rows[0].Cells = append(t.Rows[0].Cells, study.Cell{Trial: study.Run(1, "hall2014", "epochs=5")})
-		t.Rows[1].Cells = append(t.Rows[1].Cells, study.Cell{Trial: study.Run(1, "durrett2015", "epochs=5")})
+		t.Rows[0].Cells = append(t.Rows[0].Cells, study.Cell{Trial: study.Run(3, "hall2014", "epochs=5")})
+		t.Rows[1].Cells = append(t.Rows[1].Cells, study.Cell{Trial: study.Run(3, "durrett2015", "epochs=5")})
 		t.Claims = append(t.Claims, study.Claim{Text: "the joint parser beats the sparse one", Column: c[0], Better: "durrett", Worse: "hall", About: "preset"})
 	}
 	return t
