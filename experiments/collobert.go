@@ -21,14 +21,17 @@ var (
 // collobertNetwork is the paper's network for a column: that over the sentence for roles, and over a window for the rest.
 func collobertNetwork(c study.Column, seeds int, settings string) study.Trial {
 	if c == roleColumn {
-		return study.Run(seeds, "sentence-cnn", forRoles(settings))
+		return runOn(c, seeds, "sentence-cnn", settings)
 	}
-	return study.Run(seeds, "window", settings)
+	return runOn(c, seeds, "window", settings)
 }
 
-// forRoles adapts a tagger's settings to roles.
-func forRoles(settings string) string {
-	return strings.Replace(settings, commonGloVe, roleGloVe, 1) + " " + roleScheme
+// runOn is the trial of one of Collobert's networks in a column. For roles, it scales GloVe and writes IOB2.
+func runOn(c study.Column, seeds int, preset, settings string) study.Trial {
+	if c == roleColumn {
+		return study.Run(seeds, preset, strings.Replace(settings, commonGloVe, roleGloVe, 1), roleScheme)
+	}
+	return study.Run(seeds, preset, settings)
 }
 
 var collobertColumns = []study.Column{posColumn, chunkColumn, entityColumn, roleColumn}

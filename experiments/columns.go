@@ -26,6 +26,9 @@ const wordByWord = "loss=wll constrained=false"
 // byWord decodes a WLL tagger word by word. It has the weights of the constrained one, so only the decoder differs.
 func byWord(trial study.Trial) study.Trial { return trial.Then("constrained=false") }
 
+// largerBudget is why a row that aims at the best score is not ranked.
+const largerBudget = "larger, and trained for longer"
+
 // minRisk decodes a tree by its parts' marginals, and not by its own probability.
 const minRisk = "min-risk=true"
 

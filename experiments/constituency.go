@@ -62,7 +62,7 @@ func constituency() study.Table {
 	web("span-crf-risk", "The tree CRF over spans, by minimum risk", 0, globalSpans.Then(minRisk))
 	t.Rows = append(t.Rows, study.Row{Name: "span-crf-gold", Label: "Span CRF, with gold tags and more training", Cells: []study.Cell{{}, {Trial: study.Run(1, "span-crf", glove, goldTags), Apart: study.GoldTags}, {}, {}}})
 	large := study.Run(1, "span-crf", "hidden=200 top=200 dropout=0.4 input-dropout=0.4 rare=1 steps=6000 rate=0.004 characters=cnn features=caps,suffix", commonGloVe, minRisk)
-	t.Rows = append(t.Rows, study.Row{Name: "span-crf-large", Label: "Span CRF with characters, by minimum risk", Cells: []study.Cell{{}, {Trial: large, Apart: "larger, and trained for longer"}, {}, {}}})
+	t.Rows = append(t.Rows, study.Row{Name: "span-crf-large", Label: "Span CRF with characters, by minimum risk", Cells: []study.Cell{{}, {Trial: large, Apart: largerBudget}, {}, {}}})
 	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", glove, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.Then("blend=0"))

@@ -10,10 +10,10 @@ func srl() study.Table {
 		Columns: []study.Column{roleColumn},
 		Rows: []study.Row{
 			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles, Apart: study.GoldTags}}},
-			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: study.Run(3, "window", forRoles(bestCollobert))}}},
-			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: study.Run(3, "sentence-cnn", forRoles(bestCollobert))}}},
+			{Name: "window", Label: "Window, SLL", Cells: []study.Cell{{Trial: runOn(roleColumn, 3, "window", bestCollobert)}}},
+			{Name: "sentence-cnn", Label: "Sentence network, SLL", Cells: []study.Cell{{Published: 74.15, Trial: runOn(roleColumn, 3, "sentence-cnn", bestCollobert)}}},
 			{Name: "he2017", Label: "Highway LSTM (He et al. 2017), SLL, 2 layers", Cells: []study.Cell{{Trial: study.Run(3, "he2017", "layers=2 steps=5000 loss=sll", commonGloVe)}}},
-			{Name: "he2017-large", Label: "Highway LSTM, SLL, 4 layers", Cells: []study.Cell{{Trial: large, Apart: "larger, and trained for longer"}}},
+			{Name: "he2017-large", Label: "Highway LSTM, SLL, 4 layers", Cells: []study.Cell{{Trial: large, Apart: largerBudget}}},
 		},
 		Claims: []study.Claim{
 			{Text: "the sentence network beats the window", Column: "Roles", Better: "sentence-cnn", Worse: "window", About: "preset"},

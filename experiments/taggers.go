@@ -35,7 +35,7 @@ func taggers() study.Table {
 			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", 1, "bilstm", wordByWord+" characters=lstm"),
 			{Name: "bilstm-crf", Label: "BiLSTM-CRF", Cells: []study.Cell{{}, {Trial: globalBiLSTM}}},
 			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", 1, "bilstm-crf", "characters=cnn"),
-			{Name: "bilstm-crf-large", Label: "BiLSTM-CRF + character CNN, 200 units, more dropout", Cells: []study.Cell{{}, {Trial: large, Apart: "larger, and trained for longer"}}},
+			{Name: "bilstm-crf-large", Label: "BiLSTM-CRF + character CNN, 200 units, more dropout", Cells: []study.Cell{{}, {Trial: large, Apart: largerBudget}}},
 			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", 1, "bilstm-crf", "transitions=sparse"),
 			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", 1, "label-embedding-crf", ""),
 			chunks("semi-crf", "Semi-Markov CRF", 1, "semi-crf", ""),

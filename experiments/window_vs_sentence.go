@@ -6,11 +6,7 @@ func windowVsSentence() study.Table {
 	row := func(name, label, preset string, published [4]float64) study.Row {
 		r := study.Row{Name: name, Label: label}
 		for c, column := range collobertColumns {
-			settings := bestCollobert
-			if column == roleColumn {
-				settings = forRoles(settings)
-			}
-			r.Cells = append(r.Cells, study.Cell{Published: published[c], Trial: study.Run(3, preset, settings)})
+			r.Cells = append(r.Cells, study.Cell{Published: published[c], Trial: runOn(column, 3, preset, bestCollobert)})
 		}
 		return r
 	}
