@@ -10,10 +10,10 @@ var phrasesColumn = study.Column{Name: "Web text", Corpus: "propbank-ewt", Task:
 
 // The runs that several tables of constituency parsers have.
 var (
-	sparseRules = study.Run(1, "hall2014")
-	jointRules  = study.Run(1, "durrett2015", glove)
-	localSpans  = study.Run(1, "local-span", glove, briefSpans)
-	globalSpans = study.Run(1, "span-crf", glove, briefSpans)
+	sparseRules = study.Run(3, "hall2014")
+	jointRules  = study.Run(3, "durrett2015", commonGloVe)
+	localSpans  = study.Run(3, "local-span", commonGloVe, briefSpans)
+	globalSpans = study.Run(3, "span-crf", commonGloVe, briefSpans)
 )
 
 const (
@@ -49,7 +49,7 @@ func constituency() study.Table {
 	}
 	rnng := study.Run(1, "rnng", glove)
 	all("pcfg", "The treebank grammar", 0, study.Run(1, "pcfg"))
-	web("socher", "Socher et al. (2013)", 0, study.Run(1, "socher2013", glove))
+	web("socher", "Socher et al. (2013)", 0, study.Run(3, "socher2013", commonGloVe))
 	all("hall", "Hall et al. (2014)", 0, sparseRules)
 	web("taskar", "Hall et al. (2014), with Taskar's hinge loss", 0, study.Run(1, "hall2014", "loss=hinge"))
 	all("durrett", "Durrett and Klein (2015)", 91.1, jointRules)

@@ -9,7 +9,7 @@ func jointModelling() study.Table {
 		Columns: []study.Column{phrasesColumn},
 		Rows: []study.Row{
 			{Name: "sparse", Label: "Sparse features", Cells: []study.Cell{{Trial: sparseRules}}},
-			{Name: "dense", Label: "The network", Cells: []study.Cell{{Trial: study.Run(1, "durrett2015", glove, "sparse=false")}}},
+			{Name: "dense", Label: "The network", Cells: []study.Cell{{Trial: study.Run(3, "durrett2015", commonGloVe, "sparse=false")}}},
 			{Name: "both", Label: "Both", Cells: []study.Cell{{Published: 91.1, Trial: jointRules}}},
 		},
 		Claims: []study.Claim{
