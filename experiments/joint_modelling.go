@@ -19,7 +19,7 @@ func jointModelling() study.Table {
 		Notes: []string{
 			evalbNote + " The lecture shows the two halves' figures only as a picture, so we give none for them.",
 			"The sparse half is `hall2014`, with its own schedule. The network reads GloVe, which it goes on training, and the tags.",
-			taggerNote, pruningNote, gloveNote,
+			taggerNote, pruningNote, commonGloVeNote,
 		},
 	}
 }

@@ -16,10 +16,9 @@ func localVsGlobal() study.Table {
 			"Each line is one network, trained for the same number of steps under each loss. Only the gains with the same decoder are those of the loss alone.",
 			"With decoders of their own, local taggers and the local graph-based parser choose word by word (`constrained=false`, `decoder=greedy`), so their answers may be illegal: " +
 				"a tag sequence that breaks its scheme, or heads that are no tree. The local span parser chooses its tree's shape before its labels.",
-			"With the same decoder, both sides take the most probable legal structure, or that of minimum risk, or search with a beam of 8. " +
-				"In the recorded run, unlike yours, the transition-based parser's global phase had no dropout on its hidden layers.",
+			"With the same decoder, both sides take the most probable legal structure, or that of minimum risk, or search with a beam of 8.",
 			"Calibration error is the mean gap between the probability of a predicted part (a tag, a span or an arc) and the share of such parts that are right, over ten bins of probability.",
-			"The English parsers, the entity tagger and the role labeller read GloVe.", punctuationNote, gloveNote,
+			"The parsers, the beam tagger, the entity tagger and the role labeller read GloVe. " + commonGloVeNote, punctuationNote,
 		},
 	}
 	// add gives the table a column. Where the local model has no decoder of its own, local is the zero Trial.
@@ -41,33 +40,35 @@ func localVsGlobal() study.Table {
 			claim("the global loss wins", "local-alike")
 		}
 	}
-	both := func(c study.Column, name, preset, settings string) {
-		add(c, name, study.Trial{}, study.Run(1, preset, settings, "loss=wll"), study.Run(1, preset, settings, "loss=sll"))
-	}
 	chain := func(c study.Column, name, preset, settings string) {
-		add(c, name, study.Run(1, preset, settings, wordByWord), study.Run(1, preset, settings, "loss=wll"), study.Run(1, preset, settings, "loss=sll"))
+		local := study.Run(3, preset, settings, "loss=wll")
+		add(c, name, byWord(local), local, study.Run(3, preset, settings, "loss=sll"))
 	}
 	const smallBiLSTM = "layers=1 hidden=100 steps=2000"
 	// Parts of speech have no scheme to break, so word by word is the most probable legal sequence.
-	add(posColumn, "POS, chain", study.Trial{}, study.Run(1, "bilstm", smallBiLSTM, wordByWord), study.Run(1, "bilstm", smallBiLSTM, "loss=sll"))
+	add(posColumn, "POS, chain", study.Trial{}, study.Run(3, "bilstm", smallBiLSTM, wordByWord), study.Run(3, "bilstm", smallBiLSTM, "loss=sll"))
 	for _, every := range []int{0, 4, 16} {
 		c := chunkColumn
 		c.Every = every
 		chain(c, "Chunks, chain", "bilstm", smallBiLSTM)
 	}
-	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" vectors=glove")
+	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" "+commonGloVe)
 	chain(study.Column{Corpus: "gsdsimp-zh", Task: corpus.Segment}, "Chinese words, chain", "bilstm", smallBiLSTM+" features=bigram,shape")
-	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 vectors=glove")
-	both(chunkColumn, "Chunks, transitions", "beam-tagger", glove+" "+chunkFeatures)
-	localArcs := study.Run(1, "biaffine", smallBiaffine, "loss=wll", glove)
-	globalArcs := study.Run(1, "biaffine", smallBiaffine, "loss=sll", glove)
-	for _, every := range []int{0, 4, 16} {
-		c := treebank("", "ewt")
-		c.Every = every
-		add(c, "Dependencies, arcs", localArcs.Then("decoder=greedy"), localArcs, globalArcs)
+	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 "+commonGloVe)
+	add(chunkColumn, "Chunks, transitions", study.Trial{}, localBeamTagger, globalBeamTagger)
+	add(englishColumn, "Dependencies, arcs", localArcs.Then("decoder=greedy"), localArcs, globalArcs)
+	for _, share := range []struct {
+		every int
+		steps string
+	}{{4, "steps=1200"}, {16, "steps=600"}} {
+		c := englishColumn
+		c.Every = share.every
+		local := study.Run(1, "biaffine", smallBiaffine, share.steps, parserGloVe)
+		global := study.Run(1, "biaffine", smallBiaffine, "loss=sll", share.steps, parserGloVe)
+		add(c, "Dependencies, arcs", local.Then("decoder=greedy"), local, global)
 	}
-	add(treebank("", "ewt"), "Dependencies, arcs, minimum risk", study.Trial{}, localArcs.Then(minRisk), globalArcs.Then(minRisk))
-	both(treebank("", "ewt"), "Dependencies, transitions", "andor2016", glove)
+	add(englishColumn, "Dependencies, arcs, minimum risk", study.Trial{}, localArcs.Then(minRisk), globalArcs.Then(minRisk))
+	add(englishColumn, "Dependencies, transitions", study.Trial{}, localActions, globalActions)
 	add(phrasesColumn, "Phrases, spans", localSpans, localSpans.Then(bestTree), globalSpans)
 	add(phrasesColumn, "Phrases, spans, minimum risk", study.Trial{}, localSpans.Then(minRisk), globalSpans.Then(minRisk))
 	return t

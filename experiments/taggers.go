@@ -2,45 +2,54 @@ package experiments
 
 import "github.com/trellis/trellis/lib/study"
 
+// chunker is a network that reads GloVe and its corpus's POS tags.
+func chunker(seeds int, preset, settings string) study.Trial {
+	return study.Run(seeds, preset, settings, commonGloVe, chunkFeatures)
+}
+
+// The taggers that local-vs-global has too.
+var (
+	localBeamTagger  = chunker(3, "beam-tagger", "loss=wll")
+	globalBeamTagger = chunker(3, "beam-tagger", "loss=sll")
+)
+
 func taggers() study.Table {
-	// Every network has GloVe, and those of the chunker its corpus's POS tags too.
-	both := func(name, label string, seeds int, preset, settings string) study.Row {
-		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: study.Run(seeds, preset, settings, glove)}, {Trial: study.Run(seeds, preset, settings, glove, chunkFeatures)}}}
+	chunks := func(name, label string, ours study.Trial) study.Row {
+		return study.Row{Name: name, Label: label, Cells: []study.Cell{{}, {Trial: ours}}}
 	}
-	chunks := func(name, label string, seeds int, preset, settings string) study.Row {
-		r := both(name, label, seeds, preset, settings)
-		r.Cells[0] = study.Cell{}
-		return r
+	both := func(name, label string, onPOS, onChunks study.Trial) study.Row {
+		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: onPOS}, {Trial: onChunks}}}
 	}
 	pos := posColumn
 	pos.PublishedOn = ""
-	bilstm := both("bilstm", "Bidirectional transducer, word by word", 3, "bilstm", wordByWord)
-	bilstm.Cells[0].Seeds = 1
-	bilstm.Cells[1].Trial = byWord(localBiLSTM)
+	posTagger := func(settings string) study.Trial {
+		return study.Run(3, "bilstm", "loss=wll layers=1 steps=3000", settings, commonGloVe)
+	}
+	transducer := chunker(3, "lstm", "")
 	large := study.Run(1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 rare=1 steps=7000 rate=0.004", commonGloVe, chunkFeatures+",suffix")
 	return study.Table{
 		Name: "taggers", Title: "How do the lectures' taggers compare on one corpus?", Source: "the lectures describe these models, but give no figures for them",
 		Varies: "preset loss constrained scheme characters aligned transitions steps hidden layers vectors", Shares: "batch",
 		Columns: []study.Column{pos, chunkColumn},
 		Rows: []study.Row{
-			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearCRF}, {Trial: linearCRF}}},
-			chunks("ffnn-crf", "Feed-forward CRF, ±1", 3, "ffnn-crf", ""),
-			chunks("tanh-crf", "Tanh CRF, ±2", 1, "tanh-crf", ""),
-			chunks("encoder-decoder-unaligned", "Encoder-decoder", 1, "encoder-decoder", "aligned=false"),
-			chunks("encoder-decoder", "Encoder-decoder, aligned", 1, "encoder-decoder", ""),
-			chunks("lstm", "Transducer, IOBES, word by word", 1, "lstm", wordByWord+" scheme=iobes"),
-			chunks("lstm-constrained", "Transducer, IOB2, constrained", 1, "lstm", ""),
-			bilstm,
-			{Name: "bilstm-constrained", Label: "Bidirectional transducer, constrained", Cells: []study.Cell{{}, {Trial: localBiLSTM}}},
-			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", 1, "bilstm", wordByWord+" characters=lstm"),
-			{Name: "bilstm-crf", Label: "BiLSTM-CRF", Cells: []study.Cell{{}, {Trial: globalBiLSTM}}},
-			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", 1, "bilstm-crf", "characters=cnn"),
+			both("linear-crf", "Linear CRF", linearCRF, linearCRF),
+			chunks("ffnn-crf", "Feed-forward CRF, ±1", chunker(1, "ffnn-crf", "")),
+			chunks("tanh-crf", "Tanh CRF, ±2", chunker(3, "tanh-crf", "")),
+			chunks("encoder-decoder-unaligned", "Encoder-decoder", chunker(3, "encoder-decoder", "aligned=false")),
+			chunks("encoder-decoder", "Encoder-decoder, aligned", chunker(1, "encoder-decoder", "")),
+			chunks("lstm", "Transducer, word by word", byWord(transducer)),
+			chunks("lstm-constrained", "Transducer, constrained", transducer),
+			both("bilstm", "Bidirectional transducer, word by word", posTagger(""), byWord(localBiLSTM)),
+			chunks("bilstm-constrained", "Bidirectional transducer, constrained", localBiLSTM),
+			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", posTagger("characters=lstm"), study.Trial{}),
+			chunks("bilstm-crf", "BiLSTM-CRF", globalBiLSTM),
+			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", chunker(1, "bilstm-crf", "characters=cnn")),
 			{Name: "bilstm-crf-large", Label: "BiLSTM-CRF + character CNN, 200 units, more dropout", Cells: []study.Cell{{}, {Trial: large, Apart: largerBudget}}},
-			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", 1, "bilstm-crf", "transitions=sparse"),
-			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", 1, "label-embedding-crf", ""),
-			chunks("semi-crf", "Semi-Markov CRF", 1, "semi-crf", ""),
-			chunks("beam-local", "Beam tagger, local", 1, "beam-tagger", "loss=wll"),
-			chunks("beam-global", "Beam tagger, global", 1, "beam-tagger", "loss=sll"),
+			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", chunker(1, "bilstm-crf", "transitions=sparse")),
+			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", chunker(1, "label-embedding-crf", "")),
+			chunks("semi-crf", "Semi-Markov CRF", chunker(1, "semi-crf", "")),
+			chunks("beam-local", "Beam tagger, local", localBeamTagger),
+			chunks("beam-global", "Beam tagger, global", globalBeamTagger),
 		},
 		Claims: []study.Claim{
 			{Text: "characters help", Column: "POS", Better: "bilstm-characters", Worse: "bilstm", About: "characters"},
@@ -55,8 +64,9 @@ func taggers() study.Table {
 			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local", About: "loss"},
 		},
 		Notes: []string{
-			"Every network reads GloVe: the three chunkers that `wll-vs-sll` has too, and the largest, read `glove-44k`, and the others `glove`. Every chunker reads the corpus's predicted POS tags.",
-			wordByWordNote, commonGloVeNote, gloveNote,
+			"Every network reads GloVe, and every chunker the corpus's predicted POS tags. For parts of speech the BiLSTMs have one layer.",
+			"The transducer writes IOB2 tags, since IOBES would ask it to know at each word whether the chunk ends there.",
+			wordByWordNote, commonGloVeNote,
 		},
 	}
 }
