@@ -6,7 +6,7 @@ func srl() study.Table {
 	large := study.Run(1, "he2017", "loss=sll", commonGloVe, "hidden=160 dropout=0.2 input-dropout=0.3 steps=18000")
 	return study.Table{
 		Name: "srl", Title: "Who did what to whom?", Source: collobertSource,
-		Varies: "preset scheme", Shares: "steps batch vectors loss",
+		Varies: "preset scheme vector-length", Shares: "steps batch vectors loss",
 		Columns: []study.Column{roleColumn},
 		Rows: []study.Row{
 			{Name: "linear-crf", Label: "Linear CRF", Cells: []study.Cell{{Trial: linearForRoles, Apart: study.GoldTags}}},

@@ -18,7 +18,7 @@ type findings struct {
 }
 
 func (t test) names(claim study.Claim) bool {
-	return claim.Better == t.better && claim.Worse == t.worse && (t.column == "" || t.column == claim.Column)
+	return claim.Better == t.better && claim.Worse == t.worse
 }
 
 // judge adds those of a table's claims that are wanted, each with the name of its corpus.

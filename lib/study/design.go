@@ -15,7 +15,7 @@ import (
 )
 
 // conditions are the settings that are no part of what a preset stands for: its budget, what it is given, and its decoder.
-var conditions = slices.Concat([]string{"steps", "epochs", "batch", "vectors", "tags", "scheme"}, decoders)
+var conditions = slices.Concat([]string{"steps", "epochs", "batch", "vectors", "vector-length", "tags", "scheme"}, decoders)
 
 // decoders are the settings by which a model under the local loss may decode otherwise than one under the global loss.
 var decoders = []string{"constrained", "best-tree", "min-risk"}
