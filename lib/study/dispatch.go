@@ -42,10 +42,7 @@ var ErrDispatched = errors.New("another process gives the results")
 
 // perform trains what the store lacks of the tasks, and hands each one's runs to done, or why it has none.
 func (r *Runner) perform(ctx context.Context, tasks []task, done func(t task, runs []result.Run, err error) error) error {
-	next := 1
-	for i := range tasks {
-		tasks[i].first, next = next, next+tasks[i].seeds
-	}
+	number(tasks)
 	if r.Only != 0 {
 		return r.work(ctx, tasks)
 	}
@@ -79,12 +76,27 @@ func (r *Runner) perform(ctx context.Context, tasks []task, done func(t task, ru
 	return nil
 }
 
-// survey lists the runs that the store lacks, of so many in all.
-func (r *Runner) survey(ctx context.Context, tasks []task) (lacking []batch.Run, total int, err error) {
-	for _, t := range tasks {
-		if t.skipped {
+// number numbers the runs from 1. Tasks that only decode one model in several ways have the same runs.
+func number(tasks []task) {
+	next := 1
+	for i := range tasks {
+		if twin := slices.IndexFunc(tasks[:i], tasks[i].trainsLike); twin >= 0 {
+			tasks[i].first = tasks[twin].first
 			continue
 		}
+		tasks[i].first = next
+		next += tasks[i].seeds
+	}
+}
+
+// survey lists the runs that the store lacks, of so many in all.
+func (r *Runner) survey(ctx context.Context, tasks []task) (lacking []batch.Run, total int, err error) {
+	surveyed := map[int]bool{} // by the number of the first run
+	for _, t := range tasks {
+		if t.skipped || surveyed[t.first] {
+			continue
+		}
+		surveyed[t.first] = true
 		seeds, err := r.lackingSeeds(ctx, t)
 		if err != nil {
 			return nil, 0, fmt.Errorf("%s: %w", t, err)

@@ -17,7 +17,11 @@ func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
 		Name: "decoders", Paired: true, Columns: []Column{{Name: "Arcs", Corpus: "toy", Task: corpus.Dependency, Every: 8}},
 		Rows: []Row{{"greedy", "greedy", []Cell{{Trial: trained.Then("decoder=greedy " + Diagnose)}}}, {"mst", "MST", []Cell{{Trial: trained.Then(Diagnose)}}}},
 	}
-	shown := must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))
+	var log strings.Builder
+	shown := must((&Runner{Profile: model.Quick, Log: &log}).Run(t.Context(), table))
+	if !strings.Contains(log.String(), "1 of 1 runs need training") {
+		t.Errorf("one model under two decoders is not counted once:\n%s", log.String())
+	}
 	greedy, mst := shown.Rows[0].Cells[0].Yours.Runs[0], shown.Rows[1].Cells[0].Yours.Runs[0]
 	if !greedy.Started.Equal(mst.Started) || greedy.Corpus != "toy (1/8)" {
 		t.Errorf("the runs began at %v and %v, on %s", greedy.Started, mst.Started, greedy.Corpus)

@@ -32,6 +32,14 @@ func (t task) String() string {
 	return strings.TrimSpace(t.preset+" "+t.settings) + " on " + t.corpus
 }
 
+// trainsLike reports whether two cells of a table have the same models, however they then decode.
+func (t task) trainsLike(other task) bool {
+	own, _ := phases(t.settings)
+	others, _ := phases(other.settings)
+	return t.given == nil && other.given == nil && t.preset == other.preset && slices.Equal(own, others) &&
+		t.corpus == other.corpus && t.task == other.task && t.seeds == other.seeds
+}
+
 func (r *Runner) load(ctx context.Context, c Column) (loaded *corpus.Corpus, err error) {
 	if loaded = r.corpora[c]; loaded != nil {
 		return loaded, nil
