@@ -102,7 +102,9 @@ func newTreeSearch(b *model.Builder, h ArcHybrid, encoder model.Encoder, system 
 		}
 	}
 	defer b.Enter(h.Scorer)()
-	parser := scorer.Parser{Parser: o.system, Relations: len(relations.Arcs), Hinge: h.Loss == model.Hinge, Explores: h.Explore && h.Loss != model.SLL}
+	parser := scorer.Parser{Parser: o.system, Relations: len(relations.Arcs), Hinge: h.Loss == model.Hinge}
+	parser.SelfNormalised = h.Loss == model.SLL
+	parser.Explores = h.Explore && h.Loss != model.SLL
 	o.stepper = h.Scorer.Build(b, encoder, parser)
 	if _, replays := o.stepper.(scorer.Replayer); h.Loss == model.SLL && !replays {
 		b.Refuse("this scorer trains locally: use loss=wll or hinge, or the preset andor2016 for sll")

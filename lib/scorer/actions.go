@@ -23,7 +23,9 @@ type Parser struct {
 	transition.Parser
 	Relations int  // of arcs between words
 	Hinge     bool // the local loss is the hinge loss, not the softmax
-	Explores  bool // its search in training only finds states to learn from, and is not replayed
+	// The scores will be summed along a path without a softmax, so LocalLoss also draws each state's log Z to 0.
+	SelfNormalised bool
+	Explores       bool // its search in training only finds states to learn from, and is not replayed
 }
 
 // A State is a parser's state in a search. Its Sentence is the index of its place in the batch.
@@ -97,5 +99,14 @@ func (p Parser) LocalLoss(scores, marks *Node) *Node {
 		return ReduceAllSum(nn.ReLU(Sub(rival, ReduceMax(Where(right, scores, lowest), 1))))
 	}
 	logZ := loss.LogSumExp(Where(Or(wrong, right), scores, lowest), 1)
-	return ReduceAllSum(Sub(logZ, loss.LogSumExp(Where(right, scores, lowest), 1)))
+	losses := Sub(logZ, loss.LogSumExp(Where(right, scores, lowest), 1))
+	if p.SelfNormalised {
+		isState := ReduceLogicalOr(right, 1)
+		losses = Add(losses, MulScalar(Square(Where(isState, logZ, ZerosLike(logZ))), selfNormalisation))
+	}
+	return ReduceAllSum(losses)
 }
+
+// selfNormalisation is the weight of (log Z)² (Devlin et al. 2014). A softmax ignores a number that is added to all the
+// scores of a state, but a sum along a path does not. Without this term, global training would first have to undo those numbers.
+const selfNormalisation = 0.1
