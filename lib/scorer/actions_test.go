@@ -1,0 +1,33 @@
+package scorer
+
+import (
+	"math"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/trellis/trellis/lib/xla"
+)
+
+func TestSelfNormalisingCostsTheSquareOfEachStatesLogZ(t *testing.T) {
+	got := must(xla.Evaluate(func(g *graph.Graph) []*graph.Node {
+		scores := graph.Const(g, [][]float32{{1, 2, 7}, {3, 4, 5}})
+		marks := graph.Const(g, [][]int32{{Right, Wrong, Illegal}, {Illegal, Illegal, Illegal}}) // The second row is padding.
+		normalised := Parser{SelfNormalised: true}.LocalLoss(scores, marks)
+		return []*graph.Node{Parser{}.LocalLoss(scores, marks), normalised, graph.Gradient(normalised, scores)[0]}
+	}))
+	logZ := math.Log(math.Exp(1) + math.Exp(2))
+	slope := 1 + 2*selfNormalisation*logZ
+	want := [][]float64{
+		{logZ - 1},
+		{logZ - 1 + selfNormalisation*logZ*logZ},
+		{slope*math.Exp(1-logZ) - 1, slope * math.Exp(2-logZ), 0, 0, 0, 0},
+	}
+	for i := range want {
+		for j := range want[i] {
+			if !(math.Abs(float64(got[i][j])-want[i][j]) < 1e-5) {
+				t.Fatalf("got %v, and not %v", got, want)
+			}
+		}
+	}
+}
