@@ -84,7 +84,46 @@ func (e Ensemble) consult(b *model.Builder) []votes {
 			all[j] = append(all[j], own)
 		}
 	}
+	b.Note(describeVotes(all, sentences))
 	return all
+}
+
+// favourite is the head of a word that has the most votes. Among equals it is the earliest member's.
+func (v votes) favourite(word int) (head int) {
+	most := 0
+	for _, member := range v {
+		count := 0
+		for _, other := range v {
+			if other[word] == member[word] {
+				count++
+			}
+		}
+		if count > most {
+			most = count
+			head = member[word]
+		}
+	}
+	return head
+}
+
+// describeVotes says how good the teachers are, which limits what their student can gain.
+func describeVotes(all []votes, sentences []corpus.Sentence) string {
+	var words, alone, together float64
+	for i, v := range all {
+		for word, gold := range sentences[i].Heads {
+			words++
+			if v.favourite(word) == gold {
+				together++
+			}
+			for _, member := range v {
+				if member[word] == gold {
+					alone += 1 / float64(len(v))
+				}
+			}
+		}
+	}
+	return fmt.Sprintf("On training sentences that they did not learn from, the members find %.2f%% of the heads alone, and %.2f%% by vote.",
+		100*alone/words, 100*together/words)
 }
 
 // vote trains one member and parses the held sentences. The answer stays in the cache, so that an interrupted run

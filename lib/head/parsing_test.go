@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/trellis/trellis/lib/corpus"
@@ -130,5 +131,13 @@ func TestAnArcCostsTheVotesThatItLacks(t *testing.T) {
 	votes{{2, 0}, {2, 0}, {2, 1}, {0, 1}}.discount(cost, []int{2, 0})
 	if fromRoot, split, gold := cost[0*3+1], cost[1*3+2], cost[2*3+1]; fromRoot != 0.5 || split != 0 || gold != 0 {
 		t.Errorf("the costs are %v", cost)
+	}
+}
+
+func TestTheTeachersAreScoredAloneAndByVote(t *testing.T) {
+	all := []votes{{{2, 0}, {0, 0}, {2, 1}}}
+	note := describeVotes(all, []corpus.Sentence{{Heads: []int{2, 0}}})
+	if !strings.Contains(note, "66.67% of the heads alone, and 100.00% by vote") {
+		t.Error(note)
 	}
 }

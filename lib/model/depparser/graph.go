@@ -79,6 +79,6 @@ func Kuncoro2016(p model.Profile) model.Recipe {
 	arcs := head.UsualArcs(scorer.FeedForward{Hidden: 100, Activation: nn.TanhActivation})
 	arcs.Loss = model.Hinge
 	arcs.Pretrain = 0.3
-	arcs.Ensemble = head.Ensemble{Members: model.Pick(p, 3, 5, 21), Steps: model.Pick(p, 150, 800, 20000)}
+	arcs.Ensemble = head.Ensemble{Members: model.Pick(p, 3, 5, 21), Steps: model.Pick(p, 150, 1600, 20000)}
 	return recipe("kuncoro2016", p, lstm, arcs)
 }
