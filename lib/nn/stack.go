@@ -16,9 +16,9 @@ func (l Cell) RunStack(p *Pass, x, below *Node) *Node {
 	u := p.Weights(l.recurrent)
 	lanes, hidden := x.Shape().Dim(1), u.Shape().Dim(0)
 	empty := Zeros(x.Graph(), shapes.Make(x.DType(), 1, lanes, 2*hidden))
-	states := xla.ScanLinked(empty, InsertAxes(below, -1), []*Node{l.input.Apply(p, x)}, []*Node{u}, func(read *Node, inputs, weights []*Node) *Node {
-		before := Reshape(read, lanes, 2, hidden)
-		h, c := advance(Add(inputs[0], MatMul(block(before, 0), weights[0])), block(before, 1))
+	states := xla.ScanLinked(empty, InsertAxes(below, -1), []*Node{l.input.Apply(p, x)}, []*Node{u}, func(read *Node, inputs []*Node, weights []xla.Matrix) *Node {
+		before := Reshape(read, -1, 2, hidden)
+		h, c := advance(Add(inputs[0], weights[0].Times(block(before, 0))), block(before, 1))
 		return Concatenate([]*Node{h, c}, 1)
 	})
 	return Slice(states, AxisRange(), AxisRange(), AxisRange(0, hidden))

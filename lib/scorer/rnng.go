@@ -148,7 +148,7 @@ func (g *rnng) vectors(p *nn.Pass, leaves *Node) *Node {
 	return Slice(rows, AxisRange(), AxisRange(0, g.size))
 }
 
-func (g *rnng) composeStep(read *Node, _, w []*Node) *Node {
+func (g *rnng) composeStep(read *Node, _ []*Node, w []xla.Matrix) *Node {
 	part := func(link, from, size int) *Node {
 		return Squeeze(Slice(read, AxisRange(), AxisElem(link), AxisRange(from, from+size)), 1)
 	}
@@ -157,13 +157,13 @@ func (g *rnng) composeStep(read *Node, _, w []*Node) *Node {
 	for direction := range 2 {
 		before := g.size * (1 + direction)
 		childAndState := Concatenate([]*Node{part(1+direction, 0, g.size), part(0, before, half)}, 1)
-		gates := Split(Add(MatMul(childAndState, w[2*direction]), w[2*direction+1]), 1, 4)
+		gates := Split(Add(w[2*direction].Times(childAndState), w[2*direction+1].Weights), 1, 4)
 		forget := Sigmoid(AddScalar(gates[0], 1))
 		input := Sigmoid(gates[1])
 		output := Sigmoid(gates[3])
 		c[direction] = Add(Mul(forget, part(0, before+half, half)), Mul(input, Tanh(gates[2])))
 		h[direction] = Mul(output, Tanh(c[direction]))
 	}
-	phrase := Tanh(Add(MatMul(Concatenate(h[:], 1), w[4]), w[5]))
+	phrase := Tanh(Add(w[4].Times(Concatenate(h[:], 1)), w[5].Weights))
 	return Concatenate([]*Node{phrase, h[0], c[0], h[1], c[1]}, 1)
 }

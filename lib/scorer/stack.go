@@ -97,9 +97,9 @@ func (s *stackStepper) read(p *nn.Pass) []*Node {
 }
 
 // compose makes an item of a head and a dependent, [rows, 2, size]. Where composes is 0, the item is the head itself.
-func compose(pair, arc, composes, u *Node) *Node {
+func compose(pair, arc, composes *Node, u xla.Matrix) *Node {
 	head := Squeeze(Slice(pair, AxisRange(), AxisElem(0)), 1)
-	composed := Tanh(Add(MatMul(Reshape(pair, pair.Shape().Dim(0), -1), u), arc))
+	composed := Tanh(Add(u.Times(Reshape(pair, pair.Shape().Dim(0), -1)), arc))
 	return Add(Mul(composes, composed), Mul(OneMinus(composes), head))
 }
 
@@ -117,7 +117,7 @@ func (s *stackStepper) replay(p *nn.Pass) *Node {
 	read := s.read(p)
 	action := p.Input(&s.action)
 	inputs := []*Node{nn.Pick(p.Weights(s.arcs), action), p.Input(&s.composes)}
-	items := xla.ScanLinked(read[0], p.Input(&s.parts), inputs, []*Node{p.Weights(s.u)}, func(pair *Node, inputs, weights []*Node) *Node {
+	items := xla.ScanLinked(read[0], p.Input(&s.parts), inputs, []*Node{p.Weights(s.u)}, func(pair *Node, inputs []*Node, weights []xla.Matrix) *Node {
 		return compose(pair, inputs[0], inputs[1], weights[0])
 	})
 	stack := items
@@ -142,7 +142,7 @@ func (s *stackStepper) advance(p *nn.Pass) []*Node {
 	action := p.Input(&s.action)
 	composes := take(1)
 	pushes := take(1)
-	made := compose(Reshape(take(2*s.Hidden), -1, 2, s.Hidden), nn.Pick(p.Weights(s.arcs), action), composes, p.Weights(s.u))
+	made := compose(Reshape(take(2*s.Hidden), -1, 2, s.Hidden), nn.Pick(p.Weights(s.arcs), action), composes, xla.Matrix{Weights: p.Weights(s.u)})
 	kept := []*Node{made}
 	run := func(cells []nn.Cell, h *Node, size int) *Node {
 		for _, cell := range cells {

@@ -82,8 +82,8 @@ func TestScanHasTheGradientOfItsValues(t *testing.T) {
 func TestScanLinkedHasTheGradientOfItsValues(t *testing.T) {
 	checkGradient(t, func(x []*Node) *Node {
 		links := Const(x[0].Graph(), [][][]int32{{{0, 2}, {3, 3}}, {{4, 0}, {1, 5}}, {{4, 6}, {7, 5}}})
-		return ScanLinked(x[0], links, x[1:2], x[2:], func(read *Node, inputs, weights []*Node) *Node {
-			return Tanh(Add(inputs[0], MatMul(Reshape(read, 2, 6), weights[0])))
+		return ScanLinked(x[0], links, x[1:2], x[2:], func(read *Node, inputs []*Node, weights []Matrix) *Node {
+			return Tanh(Add(inputs[0], weights[0].Times(Reshape(read, -1, 6))))
 		})
 	}, []int{2, 2, 3}, []int{3, 2, 3}, []int{6, 3})
 }
