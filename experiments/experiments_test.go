@@ -75,7 +75,7 @@ func TestRecordedRunsHadTheSettingsThatTheirCellsGiveToday(t *testing.T) {
 }
 
 func TestATableSaysOnceHowTheFirstReleaseTrained(t *testing.T) {
-	if notes := strings.Join(must(jointModelling().Fill(recorded(), nil)).Notes, " "); strings.Count(notes, "every 20th") != 1 {
+	if notes := strings.Join(must(constituency().Fill(recorded(), nil)).Notes, " "); strings.Count(notes, "every 20th") != 1 {
 		t.Error(notes)
 	}
 }
@@ -130,35 +130,37 @@ func TestEveryTableKeepsToItsDesign(t *testing.T) {
 	}
 }
 
-func TestTheBiaffineParsersLeadComesWithItsBudget(t *testing.T) {
+func TestTheDependencyParsersAreRankedAtOneBudget(t *testing.T) {
 	page := written(must(dependency().Under([]string{"English"})), "md")
-	if !strings.Contains(page, "Deep Biaffine (not ranked: twice the steps") || !strings.Contains(page, "share `steps=3000`") {
+	if !strings.Contains(page, "with characters (not ranked: "+largerBudget) || !strings.Contains(page, "share `steps=3000`") {
 		t.Error(page)
 	}
 	table := dependency()
-	claim, _, err := table.Judge(table.Claims[1], recorded())
-	if want := []string{"steps=6000 against 3000", "hidden=200 against 125"}; err != nil || !slices.Equal(claim.Confounds, want) {
+	claim, judged, err := table.Judge(table.Claims[1], recorded())
+	if err != nil || !judged || len(claim.Confounds) > 0 {
 		t.Errorf("got %+v, and %v", claim, err)
 	}
 }
 
 func TestColumnsAreChosenByHeadingOrByTask(t *testing.T) {
-	gold := must(transitionModels().Under([]string{"Gold tags"}))
-	if len(gold.Columns) != 1 || !strings.Contains(gold.Rows[0].Cells[0].Settings, goldTags) {
-		t.Errorf("got %+v", gold)
+	chinese := must(dependency().Under([]string{"Chinese"}))
+	if len(chinese.Columns) != 1 || strings.Contains(chinese.Rows[0].Cells[0].Settings, commonGloVe) {
+		t.Errorf("got %+v", chinese)
 	}
 	if roles := must(collobert().On([]corpus.Task{corpus.SRL})); len(roles.Columns) != 1 || roles.Rows[1].Cells[0].Preset != "sentence-cnn" {
 		t.Errorf("got %+v", roles)
 	}
-	if _, err := beam().Under([]string{"gold"}); err == nil || !strings.Contains(err.Error(), "Gold tags") {
+	if _, err := dependency().Under([]string{"chinese"}); err == nil || !strings.Contains(err.Error(), "Chinese") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestEveryRecordedRunShowsItsScore(t *testing.T) {
 	var page strings.Builder
-	must(0, view.WriteTable(&page, must(constituency().Fill(recorded(), nil)), "html"))
-	if !strings.Contains(page.String(), "Scores: 85.28") || strings.Contains(page.String(), "Scores: 0.00") {
+	table := must(must(constituency().Under([]string{"Web text, heads"})).Only([]string{"span-crf"}))
+	must(0, view.WriteTable(&page, must(table.Fill(recorded(), nil)), "html"))
+	score := fmt.Sprintf("Scores: %.2f", recorded()[table.Key(0, 0)].Runs[0].Attachment)
+	if !strings.Contains(page.String(), score) || strings.Contains(page.String(), "Scores: 0.00") {
 		t.Error("a constituency parser's attachment score is not shown beside its run")
 	}
 }

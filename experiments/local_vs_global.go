@@ -16,9 +16,11 @@ func localVsGlobal() study.Table {
 			"Each line is one network, trained for the same number of steps under each loss. Only the gains with the same decoder are those of the loss alone.",
 			"With decoders of their own, local taggers and the local graph-based parser choose word by word (`constrained=false`, `decoder=greedy`), so their answers may be illegal: " +
 				"a tag sequence that breaks its scheme, or heads that are no tree. The local span parser chooses its tree's shape before its labels.",
-			"With the same decoder, both sides take the most probable legal structure, or that of minimum risk, or search with a beam of 8.",
+			"With the same decoder, both sides take the most probable legal structure, or that of minimum risk, or search with a beam of 8. " +
+				"The global transition-based parser is also self-normalised in its local first phase.",
 			"Calibration error is the mean gap between the probability of a predicted part (a tag, a span or an arc) and the share of such parts that are right, over ten bins of probability.",
-			"The parsers, the beam tagger, the entity tagger and the role labeller read GloVe. " + commonGloVeNote, punctuationNote,
+			"The beam tagger and the parsers read `glove-44k`, and the entity tagger and the role labeller `glove`. On a quarter of `ewt` the parsers take 1,200 steps, and on a sixteenth 600.",
+			punctuationNote, commonGloVeNote, gloveNote,
 		},
 	}
 	// add gives the table a column. Where the local model has no decoder of its own, local is the zero Trial.
@@ -41,8 +43,7 @@ func localVsGlobal() study.Table {
 		}
 	}
 	chain := func(c study.Column, name, preset, settings string) {
-		local := study.Run(3, preset, settings, "loss=wll")
-		add(c, name, byWord(local), local, study.Run(3, preset, settings, "loss=sll"))
+		add(c, name, study.Run(3, preset, settings, wordByWord), study.Run(3, preset, settings, "loss=wll"), study.Run(3, preset, settings, "loss=sll"))
 	}
 	const smallBiLSTM = "layers=1 hidden=100 steps=2000"
 	// Parts of speech have no scheme to break, so word by word is the most probable legal sequence.
@@ -52,9 +53,9 @@ func localVsGlobal() study.Table {
 		c.Every = every
 		chain(c, "Chunks, chain", "bilstm", smallBiLSTM)
 	}
-	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" "+commonGloVe)
+	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" "+glove)
 	chain(study.Column{Corpus: "gsdsimp-zh", Task: corpus.Segment}, "Chinese words, chain", "bilstm", smallBiLSTM+" features=bigram,shape")
-	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 "+commonGloVe)
+	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 "+glove)
 	add(chunkColumn, "Chunks, transitions", study.Trial{}, localBeamTagger, globalBeamTagger)
 	add(englishColumn, "Dependencies, arcs", localArcs.Then("decoder=greedy"), localArcs, globalArcs)
 	for _, share := range []struct {

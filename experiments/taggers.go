@@ -25,6 +25,9 @@ func taggers() study.Table {
 	posTagger := func(settings string) study.Trial {
 		return study.Run(3, "bilstm", "loss=wll layers=1 steps=3000", settings, commonGloVe)
 	}
+	once := func(preset, settings string) study.Trial {
+		return study.Run(1, preset, settings, glove, chunkFeatures)
+	}
 	transducer := chunker(3, "lstm", "")
 	large := study.Run(1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 rare=1 steps=7000 rate=0.004", commonGloVe, chunkFeatures+",suffix")
 	return study.Table{
@@ -33,21 +36,21 @@ func taggers() study.Table {
 		Columns: []study.Column{pos, chunkColumn},
 		Rows: []study.Row{
 			both("linear-crf", "Linear CRF", linearCRF, linearCRF),
-			chunks("ffnn-crf", "Feed-forward CRF, ±1", chunker(1, "ffnn-crf", "")),
+			chunks("ffnn-crf", "Feed-forward CRF, ±1", once("ffnn-crf", "")),
 			chunks("tanh-crf", "Tanh CRF, ±2", chunker(3, "tanh-crf", "")),
 			chunks("encoder-decoder-unaligned", "Encoder-decoder", chunker(3, "encoder-decoder", "aligned=false")),
-			chunks("encoder-decoder", "Encoder-decoder, aligned", chunker(1, "encoder-decoder", "")),
+			chunks("encoder-decoder", "Encoder-decoder, aligned", once("encoder-decoder", "")),
 			chunks("lstm", "Transducer, word by word", byWord(transducer)),
 			chunks("lstm-constrained", "Transducer, constrained", transducer),
 			both("bilstm", "Bidirectional transducer, word by word", posTagger(""), byWord(localBiLSTM)),
 			chunks("bilstm-constrained", "Bidirectional transducer, constrained", localBiLSTM),
-			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", posTagger("characters=lstm"), study.Trial{}),
+			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", posTagger("characters=lstm"), once("bilstm", wordByWord+" characters=lstm")),
 			chunks("bilstm-crf", "BiLSTM-CRF", globalBiLSTM),
-			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", chunker(1, "bilstm-crf", "characters=cnn")),
+			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", once("bilstm-crf", "characters=cnn")),
 			{Name: "bilstm-crf-large", Label: "BiLSTM-CRF + character CNN, 200 units, more dropout", Cells: []study.Cell{{}, {Trial: large, Apart: largerBudget}}},
-			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", chunker(1, "bilstm-crf", "transitions=sparse")),
-			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", chunker(1, "label-embedding-crf", "")),
-			chunks("semi-crf", "Semi-Markov CRF", chunker(1, "semi-crf", "")),
+			chunks("sparse-transitions", "BiLSTM-CRF, sparse transitions", once("bilstm-crf", "transitions=sparse")),
+			chunks("label-embedding-crf", "BiLSTM-CRF, label embeddings", once("label-embedding-crf", "")),
+			chunks("semi-crf", "Semi-Markov CRF", once("semi-crf", "")),
 			chunks("beam-local", "Beam tagger, local", localBeamTagger),
 			chunks("beam-global", "Beam tagger, global", globalBeamTagger),
 		},
@@ -64,9 +67,9 @@ func taggers() study.Table {
 			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local", About: "loss"},
 		},
 		Notes: []string{
-			"Every network reads GloVe, and every chunker the corpus's predicted POS tags. For parts of speech the BiLSTMs have one layer.",
+			"The networks behind the claims, and the largest, read `glove-44k`, and the others `glove`. Every chunker reads the corpus's predicted POS tags. For parts of speech the BiLSTMs have one layer.",
 			"The transducer writes IOB2 tags, since IOBES would ask it to know at each word whether the chunk ends there.",
-			wordByWordNote, commonGloVeNote,
+			wordByWordNote, commonGloVeNote, gloveNote,
 		},
 	}
 }
