@@ -146,8 +146,8 @@ func TestEveryClaimOfTheLecturesIsTestedByATable(t *testing.T) {
 		}
 	}
 	s := site{tables: experiments.Tables(), recorded: recorded()}
-	f, _, err := s.findingsOn(thesis{tests: []test{{"collobert", "sll", "wll", "Chunks"}}})
-	if err != nil || len(f.tested) != 1 || fmt.Sprintf("%.2f", *f.tested[0].Published) != "1.20" || f.tested[0].Verdict == metric.NoVerdict || f.tested[0].Confounds == nil {
+	f, _, err := s.findingsOn(thesis{tests: []test{{"collobert", "sll", "wll"}}})
+	if err != nil || len(f.tested) != 4 || fmt.Sprintf("%.2f", *f.tested[1].Published) != "1.20" || f.tested[1].Verdict == metric.NoVerdict || f.tested[1].Confounds == nil {
 		t.Errorf("got %+v, and %v", f, err)
 	}
 }
