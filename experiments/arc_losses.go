@@ -10,7 +10,7 @@ func arcLosses() study.Table {
 		Notes: []string{
 			"Every row is a small `biaffine` network. The rows of one loss are one model, trained over all trees and then decoded in several ways. Eisner and MST give the most probable tree, and minimum risk that with the most heads expected to be right. " +
 				"The projective CRFs train on lifted trees. The hinge runs take their first 30% of steps under the local loss.",
-			"A third of the trees of `it-old` are not projective, against 2% of `ewt`'s. Greedy heads are scored as they are, and each such run's notes say how often they are no tree.",
+			"The small `it-old` gets half the steps. A third of its trees are not projective, against 2% of `ewt`'s. Greedy heads are scored as they are, and each such run's notes say how often they are no tree.",
 			punctuationNote, taggerNote, parserGloVeNote,
 		},
 	}

@@ -20,6 +20,9 @@ func transitionModels() study.Table {
 			{Text: "Model 3 beats Model 1", Column: englishColumn.Name, Better: "stack-lstm", Worse: "chen2014", About: "preset"},
 			{Text: "Model 3 beats Model 2", Column: englishColumn.Name, Better: "stack-lstm", Worse: "bilstm-transition", About: "preset"},
 		},
-		Notes: []string{"All three are arc-standard, trained locally and decoded greedily.", punctuationNote, taggerNote, adamNote, parserGloVeNote},
+		Notes: []string{
+			"All three are arc-standard, trained locally and decoded greedily. Their sizes differ: Model 2 has two BiLSTM layers, and each LSTM of Model 3 has one layer.",
+			punctuationNote, taggerNote, adamNote, parserGloVeNote,
+		},
 	}
 }

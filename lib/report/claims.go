@@ -84,7 +84,7 @@ var theses = []struct {
 			[]test{{"constituency", "span-crf", "local-span"}, {"arc-losses", "crf-mst", "local-mst"},
 				{"constituency", "span-crf", "local-span-best"}, {"constituency", "span-crf-risk", "local-span-risk"}, {"arc-losses", "crf-risk", "local-risk"}}},
 		{"Normalising over whole sequences of actions beats normalising each action",
-			"Section 15.3.2. The published gain is that of Andor et al. (2016).",
+			"Section 15.3.2. The published gain is that of Andor et al. (2016). Our global parser is also self-normalised in its local first phase, which is part of its gain.",
 			[]test{{"beam", "global-8", "local-8"}, {"beam", "global-32", "local-32"}, {"taggers", "beam-global", "beam-local"}}},
 		{"A network scores those sequences better than a linear model does",
 			"Section 15.3.2.",
