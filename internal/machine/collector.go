@@ -11,7 +11,7 @@ const (
 	leastGarbage = 32 << 20 // bytes
 	mostPatience = 16
 	// A pacer's patience doubles while collecting takes more than this share of one core, and halves under a quarter of it.
-	costlyShare = 0.08
+	costlyShare = 0.2
 	// Reading a corpus makes garbage fast, but briefly. So a pacer judges the cost over this long.
 	judgedPeriod = 5 * time.Second
 )

@@ -17,7 +17,7 @@ func TestThePacerAllowsMoreGarbageOnlyWhileCollectingIsCostly(t *testing.T) {
 		{"a brief burst", 0.3, 1, 1},
 		{"cheap collections", 0.001, 29, 1},
 		{"costly ones", 0.5, 10, 4},
-		{"bearable ones", 0.05, 30, 4},
+		{"bearable ones", 0.1, 30, 4},
 		{"costly ones without end", 0.5, 100, mostPatience},
 		{"cheap ones again", 0.001, 100, 1},
 	} {
