@@ -2,15 +2,15 @@ package experiments
 
 import "github.com/trellis/trellis/lib/study"
 
-// chunker is a network that reads GloVe and its corpus's POS tags.
-func chunker(seeds int, preset, settings string) study.Trial {
-	return study.Run(seeds, preset, settings, commonGloVe, chunkFeatures)
+// chunker is three seeds of a network that reads GloVe and its corpus's POS tags.
+func chunker(preset, settings string) study.Trial {
+	return study.Run(3, preset, settings, commonGloVe, chunkFeatures)
 }
 
 // The taggers that local-vs-global has too.
 var (
-	localBeamTagger  = chunker(3, "beam-tagger", "loss=wll")
-	globalBeamTagger = chunker(3, "beam-tagger", "loss=sll")
+	localBeamTagger  = chunker("beam-tagger", "loss=wll")
+	globalBeamTagger = chunker("beam-tagger", "loss=sll")
 )
 
 func taggers() study.Table {
@@ -28,7 +28,7 @@ func taggers() study.Table {
 	once := func(preset, settings string) study.Trial {
 		return study.Run(1, preset, settings, glove, chunkFeatures)
 	}
-	transducer := chunker(3, "lstm", "")
+	transducer := chunker("lstm", "")
 	large := study.Run(1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 rare=1 steps=7000 rate=0.004", commonGloVe, chunkFeatures+",suffix")
 	return study.Table{
 		Name: "taggers", Title: "How do the lectures' taggers compare on one corpus?", Source: "the lectures describe these models, but give no figures for them",
@@ -37,8 +37,8 @@ func taggers() study.Table {
 		Rows: []study.Row{
 			both("linear-crf", "Linear CRF", linearCRF, linearCRF),
 			chunks("ffnn-crf", "Feed-forward CRF, ±1", once("ffnn-crf", "")),
-			chunks("tanh-crf", "Tanh CRF, ±2", chunker(3, "tanh-crf", "")),
-			chunks("encoder-decoder-unaligned", "Encoder-decoder", chunker(3, "encoder-decoder", "aligned=false")),
+			chunks("tanh-crf", "Tanh CRF, ±2", chunker("tanh-crf", "")),
+			chunks("encoder-decoder-unaligned", "Encoder-decoder", chunker("encoder-decoder", "aligned=false")),
 			chunks("encoder-decoder", "Encoder-decoder, aligned", once("encoder-decoder", "")),
 			chunks("lstm", "Transducer, word by word", byWord(transducer)),
 			chunks("lstm-constrained", "Transducer, constrained", transducer),
