@@ -10,7 +10,7 @@ import (
 const (
 	// parserSteps is the budget of every ranked dependency parser that has a network.
 	parserSteps = "steps=3000"
-	// parserGloVe is GloVe at about half its own length, which would swamp the embeddings of the tags.
+	// parserGloVe is GloVe at about half its own length. That was chosen on dev for the biaffine parser, and the others share it.
 	parserGloVe = commonGloVe + " vector-length=2.5"
 	// smallBiaffine has the other parsers' size. At that size the paper's dropout and Adam would leave it underfitted.
 	smallBiaffine = "hidden=125 top=100 dropout=0.25 scorer.dropout=0.1 rare=1 rate=0.006 beta2=0.99"

@@ -14,11 +14,11 @@ var (
 )
 
 func taggers() study.Table {
-	chunks := func(name, label string, ours study.Trial) study.Row {
-		return study.Row{Name: name, Label: label, Cells: []study.Cell{{}, {Trial: ours}}}
-	}
 	both := func(name, label string, onPOS, onChunks study.Trial) study.Row {
 		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Trial: onPOS}, {Trial: onChunks}}}
+	}
+	chunks := func(name, label string, ours study.Trial) study.Row {
+		return both(name, label, study.Trial{}, ours)
 	}
 	pos := posColumn
 	pos.PublishedOn = ""
