@@ -13,11 +13,8 @@ var (
 	roleColumn   = study.Column{Name: "Roles", Corpus: "propbank-ewt", Task: corpus.SRL, PublishedOn: "CoNLL-2005"}
 )
 
-// An English model reads one of two cuts of GloVe. New cells take commonGloVe, which is the same for every user.
-const (
-	commonGloVe = "vectors=glove-44k"
-	glove       = "vectors=glove"
-)
+// commonGloVe is the cut of GloVe that every English model reads, as it is the same for every user.
+const commonGloVe = "vectors=glove-44k"
 
 // wordByWord is the lecture's WLL tagger, in which each word takes its own best tag. By default a tagger that was
 // trained under WLL takes the best legal sequence.
@@ -36,7 +33,6 @@ const (
 	wordByWordNote  = "“Word by word” is the lecture's decoding, `constrained=false`: each word takes its own best tag, even one that breaks the tag scheme. By default a WLL tagger takes the best legal sequence."
 	collobertSource = "Collobert et al. (2011), as quoted in Durrett's lecture"
 	adamNote        = "Every model of ours trains with Adam and dropout, for minutes; the papers mostly used plain SGD, for hours or days."
-	gloveNote       = "The recorded runs with `vectors=glove` use a copy of GloVe 6B (100 dimensions) trimmed to 57,997 words, chosen to cover these corpora, test sets included."
 	commonGloVeNote = "`glove-44k` is 44,000 frequent words of GloVe 6B (100 dimensions), chosen by a rule that looks at no corpus."
 	roleGloVeNote   = "For roles, the window and sentence networks scale GloVe to a mean length of 1.3, so that it does not swamp the embeddings that say where the predicate is."
 )

@@ -47,26 +47,26 @@ func constituency() study.Table {
 	attached := func(published float64, ours study.Trial) {
 		t.Rows[len(t.Rows)-1].Cells[3] = study.Cell{Published: published, Trial: ours}
 	}
-	rnng := study.Run(1, "rnng", glove)
+	rnng := study.Run(1, "rnng", commonGloVe)
 	all("pcfg", "The treebank grammar", 0, study.Run(3, "pcfg"), study.Run(1, "pcfg"))
 	web("socher", "Socher et al. (2013)", 0, study.Run(3, "socher2013", commonGloVe))
 	all("hall", "Hall et al. (2014)", 0, sparseRules, study.Run(1, "hall2014"))
 	web("taskar", "Hall et al. (2014), with Taskar's hinge loss", 0, study.Run(1, "hall2014", "loss=hinge"))
-	all("durrett", "Durrett and Klein (2015)", 91.1, jointRules, study.Run(1, "durrett2015", glove))
-	web("rule-crf", "The chapter's tree CRF over rules", 0, study.Run(1, "rule-crf", glove))
+	all("durrett", "Durrett and Klein (2015)", 91.1, jointRules, study.Run(1, "durrett2015", commonGloVe))
+	web("rule-crf", "The chapter's tree CRF over rules", 0, study.Run(1, "rule-crf", commonGloVe))
 	web("local-span", "The chapter's local parser", 0, localSpans)
 	web("local-span-best", "The chapter's local parser, by the most probable tree", 0, localSpans.Then(bestTree))
 	web("local-span-risk", "The chapter's local parser, by minimum risk", 0, localSpans.Then(minRisk))
-	all("span-crf", "The chapter's span scorer under the tree CRF", 0, globalSpans, study.Run(1, "span-crf", glove, briefSpans))
+	all("span-crf", "The chapter's span scorer under the tree CRF", 0, globalSpans, study.Run(1, "span-crf", commonGloVe, briefSpans))
 	attached(0, globalSpans.Then(study.Attach))
 	web("span-crf-risk", "The tree CRF over spans, by minimum risk", 0, globalSpans.Then(minRisk))
 	large := study.Run(1, "span-crf", "hidden=200 top=200 dropout=0.4 input-dropout=0.4 rare=1 steps=6000 rate=0.004 characters=cnn features=caps,suffix", commonGloVe, minRisk)
 	t.Rows = append(t.Rows, study.Row{Name: "span-crf-large", Label: "Span CRF with characters, by minimum risk", Cells: []study.Cell{{}, {Trial: large, Apart: largerBudget}, {}, {}}})
-	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", glove, briefSpans, "loss=hinge span=differences"))
+	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", commonGloVe, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
 	web("rnng-alone", "Stack-only RNNG alone (Kuncoro et al. 2017)", 93.6, rnng.Then("blend=0"))
 	attached(95.8, rnng.Then("blend=0 "+study.Attach))
-	web("rnng-sequential", "Stack-only RNNG alone, without composition", 0, study.Run(1, "rnng", glove, "compose=false").Then("blend=0"))
+	web("rnng-sequential", "Stack-only RNNG alone, without composition", 0, study.Run(1, "rnng", commonGloVe, "compose=false").Then("blend=0"))
 	web("rnng-proposer", "The RNNG's proposer alone", 0, rnng.Then("candidates=1"))
 	for _, c := range []struct{ text, better, worse, about string }{
 		{"surface features beat the treebank grammar", "hall", "pcfg", "preset steps"},
@@ -86,8 +86,8 @@ func constituency() study.Table {
 		"The Kuncoro row of the lecture's dependency table, 95.8 and 94.6, is this RNNG with its trees converted, and not the distilled parser. " +
 			"Our heads come from rules in the manner of Collins (1999), where the published ones are Stanford dependencies. Neither score counts punctuation.",
 		"The RNNG chooses among the best trees of a span parser that trains beside it, where the paper samples trees from a discriminative RNNG.",
-		taggerNote, pruningNote, "The networks with three seeds, and the larger span CRF, read `glove-44k`, and the others `glove`. The short runs of the span parsers read capitals and suffixes in the place of characters.",
-		adamNote, commonGloVeNote, gloveNote,
+		taggerNote, pruningNote, "The networks read GloVe. The short runs of the span parsers read capitals and suffixes in the place of characters.",
+		adamNote, commonGloVeNote,
 	}
 	return t
 }

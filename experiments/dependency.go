@@ -57,40 +57,32 @@ func dependency() study.Table {
 	scores := func(ours study.Trial, uas, las float64) []study.Cell {
 		return []study.Cell{{Published: uas, Trial: ours}, {Published: las, Trial: ours}}
 	}
-	chinese := func(preset, settings string) study.Trial {
-		return study.Run(3, preset, settings, parserSteps)
+	chinese := func(seeds int, preset, settings string) study.Trial {
+		return study.Run(seeds, preset, settings, parserSteps)
 	}
 	add := func(name, label string, languages ...[]study.Cell) {
 		r := study.Row{Name: name, Label: label, Cells: make([]study.Cell, len(t.Columns))}
 		copy(r.Cells, slices.Concat(languages...))
 		t.Rows = append(t.Rows, r)
 	}
-	// briefly are the cells of a Chinese parser that takes fewer steps than the ranked ones.
-	briefly := func(preset string, uas, las float64) []study.Cell {
-		cells := scores(study.Run(1, preset, "steps=2000"), uas, las)
-		for i := range cells {
-			cells[i].Apart = "fewer steps"
-		}
-		return cells
-	}
 	tuned := study.Cell{
 		Trial: study.Run(1, "biaffine", "steps=9000", parserGloVe, "characters=cnn dropout=0.3 scorer.dropout=0.2 rare=1 beta2=0.99 loss=sll"),
 		Apart: largerBudget,
 	}
-	add("ballesteros", "Ballesteros et al. (2016)", scores(english(1, "ballesteros2016", ""), 93.56, 91.42), briefly("ballesteros2016", 87.65, 86.21))
+	add("ballesteros", "Ballesteros et al. (2016)", scores(english(1, "ballesteros2016", ""), 93.56, 91.42), scores(chinese(1, "ballesteros2016", ""), 87.65, 86.21))
 	add("ballesteros-static", "Ballesteros et al. (2016), without exploration", scores(english(1, "ballesteros2016", "explore=false"), 0, 0))
 	add("andor", "Andor et al. (2016)", scores(globalActions, 94.61, 92.79))
 	add("kuncoro", "Kuncoro et al. (2016)", scores(study.Trial{}, 95.8, 94.6))
 	add("kuncoro-distilled", "Kuncoro et al. (2016), distilled (not in the lecture)", scores(english(1, "kuncoro2016", ""), 94.26, 92.06))
 	add("kuncoro-hamming", "Kuncoro et al. (2016), without the ensemble", scores(english(1, "kuncoro2016", "members=0"), 0, 0))
 	add("kiperwasser", "Kiperwasser and Goldberg (2016)",
-		scores(english(3, "kiperwasser2016", "system=arc-hybrid"), 93.9, 91.9), scores(chinese("kiperwasser2016", "system=arc-hybrid"), 87.6, 86.1))
+		scores(english(3, "kiperwasser2016", "system=arc-hybrid"), 93.9, 91.9), scores(chinese(3, "kiperwasser2016", "system=arc-hybrid"), 87.6, 86.1))
 	add("kiperwasser-graph", "Kiperwasser and Goldberg (2016), graph-based (not in the lecture)", scores(english(1, "kiperwasser2016", ""), 93.1, 91.0))
-	add("cheng", "Cheng et al. (2016)", scores(english(1, "cheng2016", ""), 94.10, 91.49), briefly("cheng2016", 88.1, 85.7))
+	add("cheng", "Cheng et al. (2016)", scores(english(1, "cheng2016", ""), 94.10, 91.49), scores(chinese(1, "cheng2016", ""), 88.1, 85.7))
 	add("cheng-plain", "Cheng et al. (2016), without soft heads", scores(english(1, "cheng2016", "soft-heads=false"), 0, 0))
 	add("hashimoto", "Hashimoto et al. (2016)", scores(english(1, "hashimoto2017", ""), 94.67, 92.90))
 	add("hashimoto-single", "Hashimoto et al. (2016), without the lower tasks", scores(english(1, "hashimoto2017", "lower-tasks=false"), 93.35, 91.42))
-	add("biaffine", "Deep Biaffine", scores(localArcs, 95.74, 94.08), scores(chinese("biaffine", smallBiaffine), 89.30, 88.23))
+	add("biaffine", "Deep Biaffine", scores(localArcs, 95.74, 94.08), scores(chinese(3, "biaffine", smallBiaffine), 89.30, 88.23))
 	add("biaffine-tuned", "Deep Biaffine, as a tree CRF with characters", []study.Cell{tuned, tuned})
 	add("local-arc", "The chapter's local parser", scores(english(1, "local-arc", ""), 0, 0))
 	add("ffnn-arc", "The lecture's feed-forward parser", scores(english(1, "ffnn-arc", ""), 0, 0))

@@ -19,8 +19,8 @@ func localVsGlobal() study.Table {
 			"With the same decoder, both sides take the most probable legal structure, or that of minimum risk, or search with a beam of 8. " +
 				"The global transition-based parser is also self-normalised in its local first phase.",
 			"Calibration error is the mean gap between the probability of a predicted part (a tag, a span or an arc) and the share of such parts that are right, over ten bins of probability.",
-			"The beam tagger and the parsers read `glove-44k`, and the entity tagger and the role labeller `glove`. On a quarter of `ewt` the parsers take 1,200 steps, and on a sixteenth 600.",
-			punctuationNote, commonGloVeNote, gloveNote,
+			"The entity tagger, the role labeller, the beam tagger and the parsers read GloVe. On a quarter of `ewt` the parsers take 1,200 steps, and on a sixteenth 600.",
+			punctuationNote, commonGloVeNote,
 		},
 	}
 	// add gives the table a column. Where the local model has no decoder of its own, local is the zero Trial.
@@ -42,8 +42,9 @@ func localVsGlobal() study.Table {
 			claim("the global loss wins", "local-alike")
 		}
 	}
-	chain := func(c study.Column, name, preset, settings string) {
-		add(c, name, study.Run(3, preset, settings, wordByWord), study.Run(3, preset, settings, "loss=wll"), study.Run(3, preset, settings, "loss=sll"))
+	chain := func(c study.Column, name string, seeds int, preset, settings string) {
+		local := study.Run(seeds, preset, settings, "loss=wll")
+		add(c, name, byWord(local), local, study.Run(seeds, preset, settings, "loss=sll"))
 	}
 	const smallBiLSTM = "layers=1 hidden=100 steps=2000"
 	// Parts of speech have no scheme to break, so word by word is the most probable legal sequence.
@@ -51,11 +52,11 @@ func localVsGlobal() study.Table {
 	for _, every := range []int{0, 4, 16} {
 		c := chunkColumn
 		c.Every = every
-		chain(c, "Chunks, chain", "bilstm", smallBiLSTM)
+		chain(c, "Chunks, chain", 4, "bilstm", smallBiLSTM)
 	}
-	chain(entityColumn, "Entities, chain", "bilstm", smallBiLSTM+" "+glove)
-	chain(study.Column{Corpus: "gsdsimp-zh", Task: corpus.Segment}, "Chinese words, chain", "bilstm", smallBiLSTM+" features=bigram,shape")
-	chain(roleColumn, "Roles, chain", "he2017", "layers=2 steps=5000 "+glove)
+	chain(entityColumn, "Entities, chain", 4, "bilstm", smallBiLSTM+" "+commonGloVe)
+	chain(study.Column{Corpus: "gsdsimp-zh", Task: corpus.Segment}, "Chinese words, chain", 4, "bilstm", smallBiLSTM+" features=bigram,shape")
+	chain(roleColumn, "Roles, chain", 3, "he2017", "layers=2 steps=5000 "+commonGloVe)
 	add(chunkColumn, "Chunks, transitions", study.Trial{}, localBeamTagger, globalBeamTagger)
 	add(englishColumn, "Dependencies, arcs", localArcs.Then("decoder=greedy"), localArcs, globalArcs)
 	for _, share := range []struct {

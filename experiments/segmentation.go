@@ -13,6 +13,7 @@ func segmentation() study.Table {
 	entry := func(name, label string, published float64, ours study.Trial) study.Row {
 		return study.Row{Name: name, Label: label, Cells: []study.Cell{{Published: published, Trial: ours}}}
 	}
+	local := study.Run(3, "bilstm", "loss=wll layers=1 steps=3000", bigrams)
 	return study.Table{
 		Name: "segmentation", Title: "Where do Chinese words end?", Source: "the manuals of UDPipe 1 (UD 2.5) and Stanza (UD 2.12); the lectures give none",
 		Varies: "preset constrained steps", Shares: "batch vectors",
@@ -21,8 +22,8 @@ func segmentation() study.Table {
 			entry("udpipe", "UDPipe 1", 90.3, study.Trial{}),
 			entry("stanza", "Stanza", 92.14, study.Trial{}),
 			entry("linear-crf", "Linear CRF", 0, study.Run(3, "linear-crf", templates)),
-			entry("bilstm", "BiLSTM, WLL, word by word", 0, study.Run(3, "bilstm", wordByWord, "layers=1 steps=3000", bigrams)),
-			entry("bilstm-constrained", "BiLSTM, WLL, constrained", 0, study.Run(3, "bilstm", "loss=wll layers=1 steps=3000", bigrams)),
+			entry("bilstm", "BiLSTM, WLL, word by word", 0, byWord(local)),
+			entry("bilstm-constrained", "BiLSTM, WLL, constrained", 0, local),
 			entry("bilstm-crf", "BiLSTM-CRF", 0, study.Run(3, "bilstm-crf", "layers=1 steps=3000", bigrams)),
 			entry("semi-crf", "Semi-Markov CRF", 0, study.Run(3, "semi-crf", bigrams)),
 		},

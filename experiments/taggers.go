@@ -26,7 +26,7 @@ func taggers() study.Table {
 		return study.Run(3, "bilstm", "loss=wll layers=1 steps=3000", settings, commonGloVe)
 	}
 	once := func(preset, settings string) study.Trial {
-		return study.Run(1, preset, settings, glove, chunkFeatures)
+		return study.Run(1, preset, settings, commonGloVe, chunkFeatures)
 	}
 	transducer := chunker("lstm", "")
 	large := study.Run(1, "bilstm-crf", "characters=cnn hidden=200 dropout=0.4 input-dropout=0.5 rare=1 steps=7000 rate=0.004", commonGloVe, chunkFeatures+",suffix")
@@ -44,7 +44,7 @@ func taggers() study.Table {
 			chunks("lstm-constrained", "Transducer, constrained", transducer),
 			both("bilstm", "Bidirectional transducer, word by word", posTagger(""), byWord(localBiLSTM)),
 			chunks("bilstm-constrained", "Bidirectional transducer, constrained", localBiLSTM),
-			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", posTagger("characters=lstm"), once("bilstm", wordByWord+" characters=lstm")),
+			both("bilstm-characters", "Bidirectional transducer + character LSTM, word by word", posTagger("characters=lstm"), byWord(once("bilstm", "loss=wll characters=lstm"))),
 			chunks("bilstm-crf", "BiLSTM-CRF", globalBiLSTM),
 			chunks("bilstm-crf-characters", "BiLSTM-CRF + character CNN", once("bilstm-crf", "characters=cnn")),
 			{Name: "bilstm-crf-large", Label: "BiLSTM-CRF + character CNN, 200 units, more dropout", Cells: []study.Cell{{}, {Trial: large, Apart: largerBudget}}},
@@ -67,9 +67,9 @@ func taggers() study.Table {
 			{Text: "normalising over the beam helps", Column: "Chunks", Better: "beam-global", Worse: "beam-local", About: "loss"},
 		},
 		Notes: []string{
-			"The networks behind the claims, and the largest, read `glove-44k`, and the others `glove`. Every chunker reads the corpus's predicted POS tags. For parts of speech the BiLSTMs have one layer.",
+			"The networks read GloVe, and every chunker reads the corpus's predicted POS tags. For parts of speech the BiLSTMs have one layer.",
 			"The transducer writes IOB2 tags, since IOBES would ask it to know at each word whether the chunk ends there.",
-			wordByWordNote, commonGloVeNote, gloveNote,
+			wordByWordNote, commonGloVeNote,
 		},
 	}
 }
