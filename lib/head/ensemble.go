@@ -26,15 +26,21 @@ type Ensemble struct {
 // votes are the heads that each member of an ensemble gives one sentence.
 type votes [][]int
 
+// shares gives, for the root and each word, the share of members that take it for the head of that word.
+func (v votes) shares(word int) []float64 {
+	share := make([]float64, len(v[0])+1)
+	for _, heads := range v {
+		share[heads[word]] += 1 / float64(len(v))
+	}
+	return share
+}
+
 // discount turns the Hamming costs of arcs, [head][dependent], into the paper's. With π the share of members that do
 // not vote for an arc, a wrong arc costs max(0, π(arc) - π(the gold arc into the same word)).
 func (v votes) discount(cost []float64, gold []int) {
 	n := len(gold)
 	for word, right := range gold {
-		share := make([]float64, n+1)
-		for _, heads := range v {
-			share[heads[word]] += 1 / float64(len(v))
-		}
+		share := v.shares(word)
 		for head := range share {
 			cost[head*(n+1)+word+1] = max(0, share[right]-share[head])
 		}
@@ -89,21 +95,15 @@ func (e Ensemble) consult(b *model.Builder) []votes {
 }
 
 // favourite is the head of a word that has the most votes. Among equals it is the earliest member's.
-func (v votes) favourite(word int) (head int) {
-	most := 0
-	for _, member := range v {
-		count := 0
-		for _, other := range v {
-			if other[word] == member[word] {
-				count++
-			}
-		}
-		if count > most {
-			most = count
-			head = member[word]
+func (v votes) favourite(word int) int {
+	share := v.shares(word)
+	favourite := v[0][word]
+	for _, heads := range v {
+		if share[heads[word]] > share[favourite] {
+			favourite = heads[word]
 		}
 	}
-	return head
+	return favourite
 }
 
 // describeVotes says how good the teachers are, which limits what their student can gain.
@@ -111,15 +111,14 @@ func describeVotes(all []votes, sentences []corpus.Sentence) string {
 	var words, alone, together float64
 	for i, v := range all {
 		for word, gold := range sentences[i].Heads {
+			if gold == corpus.UnknownHead {
+				continue
+			}
 			words++
 			if v.favourite(word) == gold {
 				together++
 			}
-			for _, member := range v {
-				if member[word] == gold {
-					alone += 1 / float64(len(v))
-				}
-			}
+			alone += v.shares(word)[gold]
 		}
 	}
 	return fmt.Sprintf("On training sentences that they did not learn from, the members find %.2f%% of the heads alone, and %.2f%% by vote.",

@@ -140,4 +140,8 @@ func TestTheTeachersAreScoredAloneAndByVote(t *testing.T) {
 	if !strings.Contains(note, "66.67% of the heads alone, and 100.00% by vote") {
 		t.Error(note)
 	}
+	note = describeVotes(all, []corpus.Sentence{{Heads: []int{2, corpus.UnknownHead}}})
+	if !strings.Contains(note, "66.67% of the heads alone, and 100.00% by vote") {
+		t.Errorf("an unknown head counts against them: %s", note)
+	}
 }
