@@ -46,14 +46,21 @@ func (f *findings) judge(t study.Table, recorded study.Figures, wanted func(stud
 	return nil
 }
 
-// count sums up the verdicts in a sentence.
+// count sums up the verdicts in words.
 func (f findings) count() string {
 	verdicts := map[metric.Verdict]int{}
 	for _, claim := range f.tested {
 		verdicts[claim.Verdict]++
 	}
-	return fmt.Sprintf("Of %d recorded comparisons, %d hold, and the reverse holds for %d. For %d one cannot tell, and %d have a side with one seed, and so no verdict. Another %d are planned.",
-		len(f.tested), verdicts[metric.Holds], verdicts[metric.Reversed], verdicts[metric.CannotTell], verdicts[metric.NoVerdict], len(f.untested))
+	text := fmt.Sprintf("Of %d recorded comparisons, %d hold, the reverse holds for %d, and for %d one cannot tell.",
+		len(f.tested), verdicts[metric.Holds], verdicts[metric.Reversed], verdicts[metric.CannotTell])
+	if single := verdicts[metric.NoVerdict]; single > 0 {
+		text += fmt.Sprintf(" The other %d have a side with one seed, and so no verdict.", single)
+	}
+	if len(f.untested) > 0 {
+		text += fmt.Sprintf(" Another %d are planned.", len(f.untested))
+	}
+	return text
 }
 
 // findingsOn tests a thesis, and names the tables that did so.

@@ -20,7 +20,7 @@ func (s site) writeLesson(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	options := export.Options{Title: name, Dir: filepath.Dir(path), Home: homePage, Around: s.around(name)}
+	options := export.Options{Title: name, Dir: filepath.Dir(path), Home: homePage, After: s.around(name)}
 	options.Pages = s.pagesFrom("notebooks")
 	if err := s.WriteHTML(ctx, name, func(w io.Writer) error { return export.HTML(ctx, w, lesson, options) }); err != nil {
 		return fmt.Errorf("%s: %w", path, err)

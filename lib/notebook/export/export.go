@@ -26,9 +26,9 @@ type Options struct {
 	NoCode bool   // show the cells' outputs, but not their source
 
 	// In a site.
-	Home   string            // the page that the header leads back to
-	Pages  map[string]string // the page that stands for each file that the Markdown may link to, by its path from Dir
-	Around view.View         // goes before the notebook and after it, such as links to the next one
+	Home  string            // the page that the header leads back to
+	Pages map[string]string // the page that stands for each file that the Markdown may link to, by its path from Dir
+	After view.View         // follows the notebook, such as links to the next one
 }
 
 var (
@@ -62,7 +62,7 @@ func HTML(ctx context.Context, w io.Writer, n *ipynb.Notebook, options Options) 
 	if err != nil {
 		return err
 	}
-	section := view.Section{Views: []view.View{options.Around, cells, options.Around}}
+	section := view.Section{Views: []view.View{cells, options.After}}
 	return view.Page{Title: title, Home: options.Home, Sections: []view.Section{section}}.WriteHTML(ctx, w)
 }
 
