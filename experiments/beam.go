@@ -21,7 +21,7 @@ func beam() study.Table {
 		},
 		Notes: []string{
 			"The local and the global rows are each one `andor2016` network, trained for the same number of steps and then decoded at every width. " +
-				"The global one trains locally at first, with a penalty that draws each state's log Z to 0, and then over a beam of 8. Its gain is that of the two together.",
+				"The global one trains locally at first, with a penalty that draws each state's log Z to 0, and then over a beam of 8. Its gain is that of the two together. The sparse parser trains in the same two phases.",
 			punctuationNote, taggerNote, adamNote, parserGloVeNote,
 		},
 	}

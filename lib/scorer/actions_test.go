@@ -31,3 +31,23 @@ func TestSelfNormalisingCostsTheSquareOfEachStatesLogZ(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSparseScorerHasTheLocalLossOfTheNetworks(t *testing.T) {
+	marks := []int32{Right, Wrong, Illegal, Right}
+	for _, penalty := range []float64{0, selfNormalisation} {
+		want := must(xla.Evaluate(func(g *graph.Graph) []*graph.Node {
+			scores := graph.Const(g, [][]float32{{1, 2, 7, -1}})
+			loss := Parser{SelfNormalised: penalty > 0}.LocalLoss(scores, graph.Const(g, [][]int32{marks}))
+			return []*graph.Node{loss, graph.Gradient(loss, scores)[0]}
+		}))
+		gradient := make([]float64, len(marks))
+		got := [][]float64{{stateLoss([]float64{1, 2, 7, -1}, marks, penalty, gradient)}, gradient}
+		for i := range want {
+			for j := range want[i] {
+				if !(math.Abs(got[i][j]-float64(want[i][j])) < 1e-5) {
+					t.Fatalf("with the penalty %v: got %v, and not %v", penalty, got, want)
+				}
+			}
+		}
+	}
+}

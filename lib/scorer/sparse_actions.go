@@ -37,6 +37,7 @@ type sparseStepper struct {
 	templates [][]int // indices of atoms
 	tags      bool
 	actions   int
+	penalty   float64 // on (log Z)² of each state, in the local loss
 	weights   *nn.Table
 	shift     int // that takes a hash to a slot
 
@@ -56,6 +57,9 @@ func (SparseActions) Build(b *model.Builder, _ model.Encoder, parser Parser) Ste
 		b.Refuse("scorer=sparse has no hinge loss: use loss=wll or sll")
 	}
 	s := &sparseStepper{actions: parser.Actions(), tags: len(b.TagSets) > 0}
+	if parser.SelfNormalised {
+		s.penalty = selfNormalisation
+	}
 	var names []string
 	for template := range strings.FieldsSeq(stateTemplates) {
 		var atoms []int
@@ -150,7 +154,7 @@ func (s *sparseStepper) Start(b *nn.Batch) (transition.Scorer[transition.Config]
 	}, nil
 }
 
-// LearnLocally works out the softmax's error signal, P(action) - P(action | it is right), on the host.
+// LearnLocally works out the softmax's error signal on the host.
 func (s *sparseStepper) LearnLocally(step model.Step, paths Paths) (total float64, err error) {
 	score, _ := s.Start(step.Batch)
 	scores := make([]float64, len(paths.Marks))
@@ -158,33 +162,42 @@ func (s *sparseStepper) LearnLocally(step model.Step, paths Paths) (total float6
 		return 0, err
 	}
 	signal := Signal{States: paths.States}
-	legal := make([]float64, s.actions)
-	right := make([]float64, s.actions)
+	gradient := make([]float64, s.actions)
 	for cell := range paths.States {
 		marks := paths.Marks[cell*s.actions:][:s.actions]
 		if !slices.Contains(marks, Right) {
 			continue
 		}
-		for action, mark := range marks {
-			legal[action] = math.Inf(-1)
-			right[action] = math.Inf(-1)
-			if mark != Illegal {
-				legal[action] = scores[cell*s.actions+action]
-			}
-			if mark == Right {
-				right[action] = legal[action]
-			}
-		}
-		logZ := floats.LogSumExp(legal)
-		logRight := floats.LogSumExp(right)
-		total += logZ - logRight
-		for action := range marks { // A feature learns nothing of an action under 2%, which keeps the weights sparse.
-			if weight := math.Exp(legal[action]-logZ) - math.Exp(right[action]-logRight); math.Abs(weight) > 0.02 {
+		total += stateLoss(scores[cell*s.actions:][:s.actions], marks, s.penalty, gradient)
+		for action, weight := range gradient { // A feature learns nothing of an action under 2%, which keeps the weights sparse.
+			if math.Abs(weight) > 0.02 {
 				signal.Terms = append(signal.Terms, transition.Term{Node: cell, Action: action, Weight: weight})
 			}
 		}
 	}
 	return total, s.Replay(step, signal)
+}
+
+// stateLoss is [Parser.LocalLoss] for one state, with that penalty on (log Z)². It fills in the gradient,
+// which without a penalty is P(action) - P(action | it is right).
+func stateLoss(scores []float64, marks []int32, penalty float64, gradient []float64) float64 {
+	legal := slices.Clone(scores)
+	right := slices.Clone(scores)
+	for action, mark := range marks {
+		if mark == Illegal {
+			legal[action] = math.Inf(-1)
+		}
+		if mark != Right {
+			right[action] = math.Inf(-1)
+		}
+	}
+	logZ := floats.LogSumExp(legal)
+	logRight := floats.LogSumExp(right)
+	byLogZ := 1 + 2*penalty*logZ
+	for action := range gradient {
+		gradient[action] = byLogZ*math.Exp(legal[action]-logZ) - math.Exp(right[action]-logRight)
+	}
+	return logZ - logRight + penalty*logZ*logZ
 }
 
 func (s *sparseStepper) Replay(step model.Step, signal Signal) error {
