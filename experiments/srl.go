@@ -3,7 +3,7 @@ package experiments
 import "github.com/trellis/trellis/lib/study"
 
 func srl() study.Table {
-	large := study.Run(1, "he2017", "loss=sll", commonGloVe, "hidden=160 dropout=0.2 input-dropout=0.3 steps=18000")
+	large := study.Run(1, "he2017", "loss=sll", commonGloVe, "hidden=160 dropout=0.2 input-dropout=0.3 steps=27000")
 	return study.Table{
 		Name: "srl", Title: "Who did what to whom?", Source: collobertSource,
 		Varies: "preset scheme vector-length", Shares: "steps batch vectors loss",
