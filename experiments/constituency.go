@@ -60,7 +60,7 @@ func constituency() study.Table {
 	all("span-crf", "The chapter's span scorer under the tree CRF", 0, globalSpans, study.Run(1, "span-crf", commonGloVe, briefSpans))
 	attached(0, globalSpans.Then(study.Attach))
 	web("span-crf-risk", "The tree CRF over spans, by minimum risk", 0, globalSpans.Then(minRisk))
-	large := study.Run(1, "span-crf", "hidden=200 top=200 dropout=0.4 input-dropout=0.4 rare=1 steps=6000 rate=0.004 characters=cnn features=caps,suffix", commonGloVe, minRisk)
+	large := study.Run(1, "span-crf", "hidden=200 top=200 dropout=0.4 input-dropout=0.4 rare=1 steps=9000 rate=0.004 characters=cnn features=caps,suffix", commonGloVe, minRisk)
 	t.Rows = append(t.Rows, study.Row{Name: "span-crf-large", Label: "Span CRF with characters, by minimum risk", Cells: []study.Cell{{}, {Trial: large, Apart: largerBudget}, {}, {}}})
 	web("stern", "Stern et al. (2017)", 91.79, study.Run(1, "span-crf", commonGloVe, briefSpans, "loss=hinge span=differences"))
 	web("rnng", "Stack-only RNNG, with its proposer's score", 0, rnng)
