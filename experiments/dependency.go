@@ -97,7 +97,7 @@ func dependency() study.Table {
 	}
 	t.Notes = []string{
 		"The ranked rows take equal steps, and their LSTMs have 100 to 128 units. The distilled parser's teachers take steps of their own. " +
-			"At that size the biaffine parser underfits with its paper's dropout and Adam. Its row has the best of six settings on dev, a search that the other rows did not get.",
+			"At that size the biaffine parser underfits with its paper's dropout and Adam. Its row has the best of eight settings on dev, a search that the other rows did not get.",
 		"The lecture's Kuncoro row is a recurrent neural network grammar, whose phrase trees were converted, and not the distilled parser. `ewt` has no such trees to train it on.",
 		"The lecture lists Kiperwasser and Goldberg as graph-based, but its figures are those of their transition-based parser, and so is our run.",
 		"The figures that the lecture lacks are from NLP-progress and, for Hashimoto et al. without the lower tasks, from their paper.",

@@ -42,11 +42,7 @@ func recipeOf(trial study.Trial, profile model.Profile) model.Recipe {
 // A change of a preset's default must not leave a recorded figure beside settings that now give another model.
 func TestRecordedRunsHadTheSettingsThatTheirCellsGiveToday(t *testing.T) {
 	recorded := recorded()
-	incomparable := []string{
-		"patience",             // The tables' notes tell of it.
-		"templates", "longest", // A run records what they came to on its corpus.
-		"encoder", "top", "sparse", "dense", // The first release's parsers spelt these otherwise.
-	}
+	incomparable := []string{"templates", "longest"} // A run records what they came to on its corpus.
 	compared := 0
 	for _, table := range Tables() {
 		for r, row := range table.Rows {
@@ -71,12 +67,6 @@ func TestRecordedRunsHadTheSettingsThatTheirCellsGiveToday(t *testing.T) {
 	}
 	if compared == 0 {
 		t.Error("no setting was compared")
-	}
-}
-
-func TestATableSaysOnceHowTheFirstReleaseTrained(t *testing.T) {
-	if notes := strings.Join(must(constituency().Fill(recorded(), nil)).Notes, " "); strings.Count(notes, "every 20th") != 1 {
-		t.Error(notes)
 	}
 }
 

@@ -40,9 +40,6 @@ func (t Table) Judge(claim Claim, among Figures) (judged result.Claim, ok bool, 
 	if _, judged.Confounds, err = t.confounds(claim, profile); err != nil {
 		return judged, false, err
 	}
-	if isFirstRelease(a.Runs[0]) != isFirstRelease(b.Runs[0]) {
-		judged.Confounds = append(judged.Confounds, "only one side trained under the first release's rules")
-	}
 	judged.Gain, err = metric.GainOf(talliesBySeed(a.Runs, t.folds()), talliesBySeed(b.Runs, t.folds()))
 	return judged, err == nil, err
 }

@@ -33,9 +33,6 @@ func TestOneTrainedModelIsDecodedTwiceAndDiagnosed(t *testing.T) {
 	if must(0, view.WriteTable(&text, shown, "md")); !strings.Contains(text.String(), "→ 0.0 |") || !strings.Contains(text.String(), "1/8 of it") {
 		t.Error(text.String())
 	}
-	if strings.Contains(text.String(), firstReleaseNote[:40]) || isFirstRelease(mst) {
-		t.Error("a new run is taken for one of the first release")
-	}
 
 	table.Rows[1].Cells[0].Trial = trained.Then("min-risk=true " + Diagnose)
 	shown = must((&Runner{Profile: model.Quick, Log: io.Discard}).Run(t.Context(), table))

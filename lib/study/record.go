@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/trellis/trellis/internal/cache"
 	"github.com/trellis/trellis/lib/corpus"
@@ -29,17 +28,6 @@ type entry struct {
 	Corpus   string       `json:"corpus"`
 	Task     corpus.Task  `json:"task"`
 	Runs     []result.Run `json:"runs"`
-}
-
-// firstReleaseNote goes under any table that shows a run of the first release.
-const firstReleaseNote = "Recorded runs from the first release trained under three rules that yours do not. They took at most 40 epochs. " +
-	"Taggers and constituency parsers stopped after 10 epochs without a better dev score. " +
-	"A corpus with no dev set, such as CoNLL-2000, gave every 20th training sentence, where it now gives whole blocks or documents. " +
-	"So the same settings may now score a little differently."
-
-// isFirstRelease reports whether a run was made before recipes had a head.
-func isFirstRelease(run result.Run) bool {
-	return !slices.ContainsFunc(run.Settings, func(s result.Setting) bool { return s.Key == "head" })
 }
 
 // Recorded gives the figures that the project has recorded.

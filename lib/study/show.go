@@ -105,22 +105,17 @@ func (t Table) Fill(recorded, yours Figures) (out result.Table, err error) {
 	return out, err
 }
 
-// recordNotes say how the table's recorded runs differ from a user's, and whether it lacks some.
-func (t Table) recordNotes(recorded Figures) (notes []string) {
-	unrecorded := false
-	early := false
+// recordNotes say if some of the table's runs have not been recorded.
+func (t Table) recordNotes(recorded Figures) []string {
+	if t.own() {
+		return nil
+	}
 	for r, row := range t.Rows {
 		for c, cell := range row.Cells {
-			figure := recorded[t.Key(r, c)]
-			unrecorded = unrecorded || cell.Preset != "" && figure == nil && t.Columns[c].Folder == ""
-			early = early || figure != nil && slices.ContainsFunc(figure.Runs, isFirstRelease)
+			if cell.Preset != "" && recorded[t.Key(r, c)] == nil && t.Columns[c].Folder == "" {
+				return []string{"Some of this table's runs have not been recorded: `trellis table " + t.Name + " --run` trains them."}
+			}
 		}
 	}
-	if early {
-		notes = append(notes, firstReleaseNote)
-	}
-	if unrecorded && !t.own() {
-		notes = append(notes, "Some of this table's runs have not been recorded: `trellis table "+t.Name+" --run` trains them.")
-	}
-	return notes
+	return nil
 }
