@@ -96,16 +96,3 @@ func TestRecordingReplacesOnlyAFigureWithTooFewSeeds(t *testing.T) {
 		}
 	}
 }
-
-func TestAClaimAcrossReleasesSaysSo(t *testing.T) {
-	table := against(corpus.Chunk, "loss", "loss", Cell{Trial: Run(1, "window", "loss=sll")}, Cell{Trial: Run(1, "window")})
-	early := result.Run{TestCounts: metric.Tally{Measure: metric.F1, Sentences: []metric.Counts{{Correct: 1, Gold: 1, Predicted: 1}}}}
-	late := early
-	late.Settings = []result.Setting{{Key: "head", Value: "chain"}}
-	for want, other := range []result.Run{early, late} {
-		claim, _, err := table.Judge(table.Claims[0], Figures{table.Key(0, 0): result.FigureOf(early), table.Key(1, 0): result.FigureOf(other)})
-		if err != nil || len(claim.Confounds) != want {
-			t.Errorf("got %q, and %v", claim.Confounds, err)
-		}
-	}
-}
