@@ -2,12 +2,20 @@ package scorer
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/trellis/trellis/lib/xla"
 )
+
+// agree reports whether a graph's results are those that were worked out on the host.
+func agree(inGraph [][]float32, onHost [][]float64) bool {
+	return slices.EqualFunc(inGraph, onHost, func(a []float32, b []float64) bool {
+		return slices.EqualFunc(a, b, func(x float32, y float64) bool { return math.Abs(float64(x)-y) < 1e-5 })
+	})
+}
 
 func TestSelfNormalisingCostsTheSquareOfEachStatesLogZ(t *testing.T) {
 	got := must(xla.Evaluate(func(g *graph.Graph) []*graph.Node {
@@ -23,12 +31,8 @@ func TestSelfNormalisingCostsTheSquareOfEachStatesLogZ(t *testing.T) {
 		{logZ - 1 + selfNormalisation*logZ*logZ},
 		{slope*math.Exp(1-logZ) - 1, slope * math.Exp(2-logZ), 0, 0, 0, 0},
 	}
-	for i := range want {
-		for j := range want[i] {
-			if !(math.Abs(float64(got[i][j])-want[i][j]) < 1e-5) {
-				t.Fatalf("got %v, and not %v", got, want)
-			}
-		}
+	if !agree(got, want) {
+		t.Fatalf("got %v, and not %v", got, want)
 	}
 }
 
@@ -42,12 +46,8 @@ func TestTheSparseScorerHasTheLocalLossOfTheNetworks(t *testing.T) {
 		}))
 		gradient := make([]float64, len(marks))
 		got := [][]float64{{stateLoss([]float64{1, 2, 7, -1}, marks, penalty, gradient)}, gradient}
-		for i := range want {
-			for j := range want[i] {
-				if !(math.Abs(got[i][j]-float64(want[i][j])) < 1e-5) {
-					t.Fatalf("with the penalty %v: got %v, and not %v", penalty, got, want)
-				}
-			}
+		if !agree(want, got) {
+			t.Fatalf("with the penalty %v: got %v, and not %v", penalty, got, want)
 		}
 	}
 }

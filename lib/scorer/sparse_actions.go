@@ -179,10 +179,11 @@ func (s *sparseStepper) LearnLocally(step model.Step, paths Paths) (total float6
 }
 
 // stateLoss is [Parser.LocalLoss] for one state, with that penalty on (log Z)². It fills in the gradient,
-// which without a penalty is P(action) - P(action | it is right).
+// which without a penalty is P(action) - P(action | it is right). It overwrites the scores of illegal actions.
 func stateLoss(scores []float64, marks []int32, penalty float64, gradient []float64) float64 {
-	legal := slices.Clone(scores)
-	right := slices.Clone(scores)
+	legal := scores
+	right := gradient // The last loop reads each number before it replaces it.
+	copy(right, scores)
 	for action, mark := range marks {
 		if mark == Illegal {
 			legal[action] = math.Inf(-1)
